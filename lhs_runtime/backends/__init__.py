@@ -1,0 +1,1 @@
+"""Two runtimes behind one interface."""

@@ -1,0 +1,1 @@
+"""The LHS network in torch."""

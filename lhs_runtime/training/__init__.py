@@ -1,0 +1,1 @@
+"""Everything that makes the shipped weights. Needs the `train` extra."""

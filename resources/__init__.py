@@ -1,0 +1,1 @@
+"""Files that ship with the app. Installed as `todo_resources`."""

@@ -1,0 +1,1 @@
+"""Message files and IMAP in; clean text out."""
