@@ -1,0 +1,21 @@
+"""How much of a message is read. Each limit is far above real mail, and input past it is refused at once."""
+
+from todo_desktop.mail.types import UnreadableMail
+
+MAX_MESSAGE_BYTES = 100_000_000
+"""With its attachments."""
+MAX_HEADER_BYTES = 500_000
+MAX_PARTS = 2_000
+MAX_NESTING = 50
+"""MIME parts within parts."""
+MAX_BODY_BYTES = 5_000_000
+"""All text and HTML parts together, quotes included."""
+MAX_LINES = 100_000
+MAX_TAGS = 50_000
+MAX_TEXT_CHARS = 200_000
+"""The new text."""
+
+
+def refuse_past(limit: int, amount: int, what: str) -> None:
+    if amount > limit:
+        raise UnreadableMail(f"The message is past the limit of {limit:,} {what}.")
