@@ -86,7 +86,7 @@ class App:
         with self._closing:
             self.model.close()  # First, so that a sync does not wait for it.
             if "sync" in vars(self):
-                self.sync.close()
+                self.sync.stop()
             self.store.close()
 
     def __enter__(self) -> Self:

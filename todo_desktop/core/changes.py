@@ -13,6 +13,9 @@ class Changes:
     added: frozenset[int] = frozenset()
     """Those that are new."""
 
+    def __or__(self, other: "Changes") -> "Changes":
+        return Changes(self.label or other.label, self.todos | other.todos, self.added | other.added)
+
 
 class Listeners:
     def __init__(self) -> None:

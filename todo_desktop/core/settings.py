@@ -22,8 +22,6 @@ class Settings:
     """A folder with bart-base, for the full model."""
     day_first: bool | None = None
     """Whether 3/4 is the third of April. None follows the system's locale."""
-    sync_days: int = 30
-    """How far back mail is read."""
     notifications: bool = True
     theme: Literal["system", "light", "dark"] = "system"
 

@@ -40,7 +40,7 @@ class Todos:
     def follow_up(self, todo: int) -> str:
         """A `mailto:` URL that opens a reminder as a draft. Offer it when `Todo.long_awaited` says so."""
         from lhs_runtime.text.people import given_name
-        from todo_desktop.core.threading import bare_subject
+        from todo_desktop.core.threads import bare_subject
 
         with self._app.store.read() as db:
             item = self.get(todo)

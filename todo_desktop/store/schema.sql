@@ -66,10 +66,11 @@ CREATE INDEX findings_by_message ON findings (message);
 CREATE TABLE suggestions (
     todo INTEGER PRIMARY KEY REFERENCES todos ON DELETE CASCADE,
     message INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
+    finding INTEGER,  -- the prediction that gave the title
     subject TEXT NOT NULL,
     person_name TEXT,
     person_address TEXT,
-    incoming INTEGER NOT NULL,
+    incoming INTEGER NOT NULL,  -- the user has not written any of its sources, so muting hides it
     kind TEXT NOT NULL,
     title TEXT NOT NULL,
     due TEXT,
@@ -129,7 +130,7 @@ CREATE TABLE corrections (
     message INTEGER REFERENCES messages ON DELETE CASCADE,
     finding INTEGER REFERENCES findings ON DELETE CASCADE,  -- the prediction that the user was looking at
     reason TEXT,
-    before TEXT NOT NULL,  -- JSON: the columns of todos that changed, or "muted" and an address
+    before TEXT NOT NULL,  -- JSON: the columns of todos that changed, or "sender" and "muted"
     after TEXT NOT NULL
 );
 CREATE INDEX corrections_by_operation ON corrections (operation);
