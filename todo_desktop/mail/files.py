@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from datetime import UTC, datetime
+from io import BufferedReader
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
 
 from todo_desktop.mail.limits import MAX_MESSAGE_BYTES
 from todo_desktop.mail.reading import read_mail
 from todo_desktop.mail.types import Mail, UnreadableMail
 
-Named = tuple[str, Mail | UnreadableMail]
+Raw = tuple[str, bytes | UnreadableMail]
 
-_MBOX_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*From (?! *:)")
+_MBOX_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*From (?! *:).*\n")
 _FROM_LINE = re.compile(rb"From (?:(?:- ?)?|.{0,300}\d:\d\d.{0,40})\r?\n")
 _HEADER = re.compile(rb">?[!-9;-~]+:")
 _ESCAPED_FROM = re.compile(rb">+From ")
@@ -25,29 +23,40 @@ _UNWANTED_FOLDER = re.compile(
     r"|unsent messages)(?:\.sbd)?",
     re.IGNORECASE,
 )
-_MAILDIR_FLAGS = re.compile(r"[:;!]2,([A-Za-z]*)$")
+_DRAFT_OR_TRASHED = re.compile(r"[:;!]2,[A-Z]*[DT][A-Za-z]*$")
+_EXPUNGED = re.compile(rb"(?:[^\r\n]{1,999}\r?\n){0,50}?X-Mozilla-Status: [0-9a-fA-F]{3}[89a-fA-F]")
+"""Thunderbird keeps a deleted message, with this bit set, until the folder is compacted."""
 
 
-def read_paths(paths: Iterable[str | PathLike[str]]) -> Iterator[Named]:
-    """Each message under `paths` with its name: the file's path, followed in an mbox by `#` and its number."""
+def read_paths(paths: Iterable[str | PathLike[str]]) -> Iterator[tuple[str, Mail | UnreadableMail]]:
+    """Each message under `paths`, or why it cannot be read, with its name."""
     for path in map(Path, paths):
-        found = False
-        for named in _read_path(path, asked_for=True):
-            found = True
-            yield named
-        if not found:
+        name = None
+        for name, raw in raw_messages(path):
+            try:
+                yield name, read_mail(raw) if isinstance(raw, bytes) else raw
+            except UnreadableMail as error:
+                yield name, error
+        if name is None and not (path / "cur").is_dir():
             yield str(path), UnreadableMail("There are no messages in it.")
 
 
-def _read_path(path: Path, *, asked_for: bool) -> Iterator[Named]:
+def raw_messages(path: Path) -> Iterator[Raw]:
+    """The messages under `path`, unparsed. A name is the file's path, followed in an mbox by `#` and a number.
+
+    Drafts and deleted messages are left out, as are the folders for them and for junk.
+    """
+    return _under(path, asked_for=True)
+
+
+def _under(path: Path, *, asked_for: bool) -> Iterator[Raw]:
     try:
         if path.is_dir():
-            for child in sorted(path.iterdir()):
-                if _belongs(child):
-                    yield from _read_path(child, asked_for=False)
+            for child in filter(_belongs, sorted(path.iterdir())):
+                yield from _under(child, asked_for=False)
         else:
             with path.open("rb") as file:
-                yield from _read_file(path, file, asked_for or path.suffix.lower() == ".eml")
+                yield from _in_file(path, file, asked_for)
     except OSError as error:
         yield str(path), UnreadableMail(f"It cannot be opened: {error.strerror}.")
 
@@ -57,7 +66,7 @@ def _belongs(path: Path) -> bool:
     if _UNWANTED_FOLDER.fullmatch(path.name):
         return False
     if not path.is_dir():
-        return path.is_file() and not path.name.startswith(".")
+        return path.is_file() and not path.name.startswith(".") and not _DRAFT_OR_TRASHED.search(path.name)
     if path.name.startswith("."):  # Hidden, unless it is a subfolder of a Maildir.
         return (path / "cur").is_dir()
     being_delivered = path.name == "tmp" and path.with_name("cur").is_dir()
@@ -65,24 +74,20 @@ def _belongs(path: Path) -> bool:
     return not being_delivered and not leads_back
 
 
-def _read_file(path: Path, file: BinaryIO, expected: bool) -> Iterator[Named]:
-    start = file.read(4096)
-    if opening := _MBOX_START.match(start):
-        file.seek(opening.end())
-        file.readline(4096)
-        messages = _split_mbox(file)
-        if path.suffix.lower() == ".eml":  # Some programs save one message with its mbox line.
-            yield str(path), _read(b"".join(messages))
-            return
-        for number, raw in enumerate(messages, 1):
-            yield f"{path}#{number}", _read(raw)
-    elif path.parent.name in ("cur", "new"):
-        yield str(path), _read_delivered(path, start + file.read(MAX_MESSAGE_BYTES))
-    elif expected or (_HEADER.match(start) and _MAIL_HEADER.search(start)):
-        yield str(path), _read(start + file.read(MAX_MESSAGE_BYTES))
+def _in_file(path: Path, file: BufferedReader, asked_for: bool) -> Iterator[Raw]:
+    start, single = file.peek()[:4096], path.suffix.lower() in (".eml", ".msg") or path.parent.name in ("cur", "new")
+    if not single and (opening := _MBOX_START.match(start)):
+        file.read(opening.end())
+        for number, raw in enumerate(_split_mbox(file), 1):
+            if not _EXPUNGED.match(raw):
+                yield f"{path}#{number}", raw
+    elif asked_for or single or (_HEADER.match(start) and _MAIL_HEADER.search(start)):
+        raw = file.read(MAX_MESSAGE_BYTES + 1)
+        if asked_for or not _EXPUNGED.match(raw):
+            yield str(path), raw
 
 
-def _split_mbox(file: BinaryIO) -> Iterator[bytes]:
+def _split_mbox(file: BufferedReader) -> Iterator[bytes]:
     """Not every program escapes "From " in a body, so a separator must have a time in it and a header after it."""
     message, held = bytearray(), b""
     for line in chain(iter(lambda: file.readline(1 << 20), b""), [b""]):
@@ -95,20 +100,3 @@ def _split_mbox(file: BinaryIO) -> Iterator[bytes]:
         if not held and len(message) <= MAX_MESSAGE_BYTES:
             message += line[1:] if line.startswith(b">") and _ESCAPED_FROM.match(line) else line
     yield bytes(message)
-
-
-def _read_delivered(path: Path, raw: bytes) -> Mail | UnreadableMail:
-    """A Maildir file's name holds its flags, and its time is when it arrived."""
-    mail = _read(raw, datetime.fromtimestamp(path.stat().st_mtime, UTC))
-    if isinstance(mail, Mail) and (flags := _MAILDIR_FLAGS.search(path.name)):
-        for flag, reason in (("T", "deleted"), ("D", "a draft")):
-            if flag in flags[1]:
-                return replace(mail, skipped=reason)
-    return mail
-
-
-def _read(raw: bytes, received: datetime | None = None) -> Mail | UnreadableMail:
-    try:
-        return read_mail(raw, received=received)
-    except UnreadableMail as error:
-        return error

@@ -9,13 +9,17 @@ MAX_PARTS = 2_000
 MAX_NESTING = 50
 """MIME parts within parts."""
 MAX_BODY_BYTES = 5_000_000
-"""All text and HTML parts together, quotes included."""
-MAX_LINES = 100_000
-MAX_TAGS = 50_000
-MAX_TEXT_CHARS = 200_000
+"""All the text and HTML that is read, quotes included."""
+MAX_CALENDAR_BYTES = 200_000
+MAX_LINES = 50_000
+MAX_TAGS = 100_000
+MAX_OPEN_TAGS = 3_000
+MAX_ATTRIBUTES = 200
+"""Of one tag."""
+MAX_TEXT_CHARS = 500_000
 """The new text."""
 
 
 def refuse_past(limit: int, amount: int, what: str) -> None:
     if amount > limit:
-        raise UnreadableMail(f"The message is past the limit of {limit:,} {what}.")
+        raise UnreadableMail(f"It is past the limit of {limit:,} {what}.")

@@ -1,37 +1,116 @@
 """From a message's bytes to what the model reads."""
 
-import hashlib
-from datetime import datetime
-from email.utils import parsedate_to_datetime
+import codecs
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
 
-import fast_mail_parser as fmp
+from fast_mail_parser import DecodeError, MimeStructureError, ParseError, parse_email, parse_email_tree
+from fast_mail_parser import PyLazyMimePart as Part
 
 from lhs_runtime.types import Message, Person
+from todo_desktop.mail import headers
+from todo_desktop.mail.characters import one_line
+from todo_desktop.mail.forwards import as_received, is_bare_reminder
+from todo_desktop.mail.invitations import read_invitation
+from todo_desktop.mail.limits import MAX_HEADER_BYTES, MAX_MESSAGE_BYTES, MAX_NESTING, MAX_TEXT_CHARS, refuse_past
+from todo_desktop.mail.mime import BodyReader, check_structure, header, own_parts
+from todo_desktop.mail.quotes import Layers, split_quotes
+from todo_desktop.mail.screening import reason_to_skip
+from todo_desktop.mail.signatures import split_signature
 from todo_desktop.mail.types import Mail, UnreadableMail
+
+_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:From (?! *:).*+\n)?")
+_END_OF_HEADERS = re.compile(rb"\n\r?\n|\Z")
+_OUTLOOK_MSG = b"\xd0\xcf\x11\xe0"
+_DEEPEST_LAYER = 5
 
 
 def read_mail(raw: bytes, *, received: datetime | None = None) -> Mail:
-    import re
-
+    """`received` stands in for the date of a message whose headers give none."""
     try:
-        mail = fmp.parse_email(raw, mode="lazy")
-    except fmp.ParseError as error:
-        raise UnreadableMail("Its MIME structure is broken.") from error
-    if not mail.from_:
-        raise UnreadableMail("It is not a mail message.")
-    headers = {name.lower(): values[0] for name, values in mail.headers.items()}
-    body = "\n".join(mail.text_plain).replace("\r\n", "\n")
-    text, *rest = re.split(r"(?m)^(?=On .* wrote:$|>|\s*-+ ?Original Message)", body, maxsplit=1)
-    people = [
-        tuple(Person(a.display_name or "", a.address.lower()) for a in f) for f in ([mail.from_], mail.to, mail.cc)
-    ]
-    date = parsedate_to_datetime(mail.date) if mail.date_parsed else received
-    return Mail(
-        message=Message(
-            sender=people[0][0], to=people[1], cc=people[2], subject=mail.subject, date=date, text=text.strip()
-        ),
-        fingerprint=hashlib.sha256(f"{headers.get('message-id')} {mail.date} {text.split()}".encode()).hexdigest(),
-        message_id=headers.get("message-id", "").strip("<> ") or None,
-        references=tuple(re.findall(r"<([^<>]+)>", headers.get("references") or headers.get("in-reply-to", ""))),
-        quoted="".join(rest),
+        return _read(_without_wrapping(raw), received and received.replace(tzinfo=received.tzinfo or UTC))
+    except MimeStructureError as error:
+        raise UnreadableMail(f"Its MIME parts are broken, or nested past the limit of {MAX_NESTING}.") from error
+    except DecodeError as error:
+        raise UnreadableMail("Its text is damaged: the transfer encoding cannot be decoded.") from error
+    except ParseError as error:
+        raise UnreadableMail("Its headers are damaged.") from error
+
+
+def _without_wrapping(raw: bytes) -> bytes:
+    """The message without what an editor or an mbox put around it."""
+    refuse_past(MAX_MESSAGE_BYTES, len(raw), "bytes")
+    if raw.startswith(_OUTLOOK_MSG):
+        raise UnreadableMail("It is an Outlook .msg file. Save the message as .eml.")
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise UnreadableMail("It was saved as UTF-16 text. Save it again from the mail program, as .eml.")
+    if b"\n" not in raw:
+        raw = raw.replace(b"\r", b"\n")
+    return _PREAMBLE.sub(b"", raw, count=1)
+
+
+def _read(raw: bytes, received: datetime | None) -> Mail:
+    head = _END_OF_HEADERS.split(raw[: MAX_HEADER_BYTES + 1], maxsplit=1)[0]
+    refuse_past(MAX_HEADER_BYTES, len(head), "bytes of headers")
+    root = parse_email_tree(raw, mode="lazy")
+    if not any(header(root, name) for name in ("from", "to", "subject", "date", "message-id", "content-type")):
+        raise UnreadableMail("It has no mail headers." if raw else "It is empty.")
+    check_structure(root)
+    envelope = parse_email(head + b"\n\n", mode="metadata")
+    senders = headers.people([envelope.from_], header(root, "from") or header(root, "sender"))
+    sender = senders[0] if senders else Person(one_line(header(root, "from")), "")
+
+    reader = BodyReader()
+    body, skipped = read_invitation(root, reader.text_of(root))
+    layers = split_quotes(body)
+    refuse_past(MAX_TEXT_CHARS, len(layers.new), "characters of new text")
+    text, signature = split_signature(layers.new, sender.name)
+    skipped = reason_to_skip(root, text) or skipped
+    history = layers if layers.earlier or skipped else _attached(root, reader) or layers
+    earlier = _earlier_messages(history)
+    previous, fields = next(earlier, ("", {}))
+    message = Message(
+        sender=sender,
+        to=headers.people(envelope.to, header(root, "to")),
+        cc=headers.people(envelope.cc, header(root, "cc")),
+        subject=one_line(header(root, "subject")),
+        date=headers.written(root) or received,
+        text=text,
+        previous=previous,
     )
+    return Mail(
+        message=as_received(message, fields, next(earlier, ("", {}))[0]) if is_bare_reminder(message) else message,
+        fingerprint=headers.fingerprint(root, message),
+        message_id=headers.message_id(root),
+        references=headers.references(root),
+        quoted="\n\n".join(filter(None, (signature, history.quoted))),
+        skipped=skipped,
+    )
+
+
+def _attached(root: Part, reader: BodyReader) -> Layers | None:
+    """A message forwarded as an attachment, as if it had been quoted."""
+    inner = next((part.children[0] for part in own_parts(root) if part.is_message and part.children), None)
+    if inner is None:
+        return None
+    try:
+        body = reader.text_of(inner)
+    except (UnreadableMail, DecodeError):  # A bad attachment must not cost the note that came with it.
+        return None
+    fields = {name: value for name in ("from", "to", "date", "subject") if (value := one_line(header(inner, name)))}
+    shown = "".join(f"{name.capitalize()}: {value}\n" for name, value in fields.items())
+    return Layers("", f"{shown}\n{body}".strip(), body, fields)
+
+
+def _earlier_messages(layers: Layers) -> Iterator[tuple[str, dict[str, str]]]:
+    """The new text and the headers of each message in the history that has text, the latest first."""
+    fields = layers.fields
+    for _ in range(_DEEPEST_LAYER):
+        if not layers.earlier:
+            return
+        layers = split_quotes(layers.earlier[:MAX_TEXT_CHARS])
+        if text := split_signature(layers.new)[0]:
+            yield text, fields
+            fields = {}
+        fields = layers.fields or fields
