@@ -4,7 +4,8 @@ from pathlib import Path
 
 import torch
 import transformers
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
+from safetensors.torch import save as serialise
 from tokenizers import Tokenizer
 from torch import Tensor
 
@@ -50,7 +51,7 @@ def save(network: LHS, tokenizer: Tokenizer, config: Config, folder: Path) -> No
             stored[f"{name}_int8"] = _stored_layout(name, values)
         else:
             stored[name] = tensor.float()
-    save_file({name: tensor.cpu().contiguous() for name, tensor in stored.items()}, folder / WEIGHTS)
+    (folder / WEIGHTS).write_bytes(serialise({name: tensor.cpu().contiguous() for name, tensor in stored.items()}))
     if not config.adapter_rank:
         tokenizer.save(str(folder / TOKENIZER), pretty=False)
 

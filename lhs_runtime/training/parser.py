@@ -7,6 +7,7 @@ from pathlib import Path
 import spacy
 import torch
 from spacy.cli.train import train
+from spacy.language import Language
 from spacy.tokens import DocBin
 from tqdm import tqdm
 
@@ -61,9 +62,15 @@ def fit(work: Path, output: Path, seed: int) -> None:
     config = spacy.util.load_model_from_config(spacy.util.load_config(CONFIG), auto_fill=True).config
     config.to_disk(work / "config.cfg")
     train(work / "config.cfg", work, overrides={**paths, "system.seed": seed})
-    pipeline = spacy.load(work / "model-best")
-    # The strings seen in training are other people's words, and the hashed embeddings do not need them.
+    _save_without_strings(spacy.load(work / "model-best"), output)
+
+
+def _save_without_strings(pipeline: Language, output: Path) -> None:
+    """The strings seen in training are other people's words, and hashed embeddings do not need them."""
     blank = spacy.util.load_model_from_config(pipeline.config)
     blank.from_bytes(pipeline.to_bytes(exclude=["vocab"]), exclude=["vocab"])
+    for labels in pipeline.pipe_labels.values():
+        for label in labels:
+            blank.vocab.strings.add(label)
     blank.config["paths"] = dict.fromkeys(blank.config["paths"])
     blank.to_disk(output)

@@ -17,7 +17,7 @@ from lhs_runtime.text.sentences import split_sentences
 from lhs_runtime.text.triples import Triple, extract_triples
 from lhs_runtime.training.corpus import Record
 from lhs_runtime.training.examples import Example, examples_of
-from lhs_runtime.training.oracle import words
+from lhs_runtime.text.overlap import words
 from lhs_runtime.vocabulary import Vocabulary, title_words
 
 _NUMBERS = frozenset(
