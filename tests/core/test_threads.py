@@ -84,6 +84,7 @@ def test_will_do_finds_the_only_request_even_with_a_wrong_title(app, model, deli
     [
         ("Send Dana the Q3 budget", "Send Dana the Q4 budget"),
         ("Send Dana the sales report", "Send Dana the expense report"),
+        ("Send Dana the budget", "Send Tom the budget"),
         ("Review the contract", "Sign the contract"),
         ("Send Dana the slides", "Send Dana the photos"),
         ("Pay invoice 1041 for the spring catalogue print run", "Pay invoice 1042 for the spring catalogue print run"),
@@ -92,7 +93,7 @@ def test_will_do_finds_the_only_request_even_with_a_wrong_title(app, model, deli
 def test_different_requests_in_one_thread_stay_apart(model, deliver, first, second):
     model.finds("One thing.", "recipient", first)
     model.finds("Another thing.", "recipient", second)
-    ask = mail(DANA, ME, "One thing.")
+    ask = mail(DANA, ME, "One thing.", cc=[TOM])
     assert {todo.title for todo in deliver(ask, mail(DANA, ME, "Another thing.", after=ask))} == {first, second}
 
 
@@ -133,6 +134,13 @@ def test_still_working_and_automatic_replies_do_not_look_done(model, deliver):
 def test_someone_elses_delivery_does_not_finish_my_part(deliver):
     ask = mail(DANA, [ME, TOM], ASK)
     (todo,) = deliver(ask, mail(TOM, DANA, ATTACHED, after=ask, cc=[ME]))
+    assert todo.news is None
+
+
+def test_what_the_asker_hands_over_does_not_finish_my_part(model, deliver):
+    model.finds("Here is the template.", "done", "Send Alex the budget template")
+    ask = mail(DANA, ME, ASK)
+    (todo,) = deliver(ask, mail(DANA, ME, "Here is the template.", after=ask))
     assert todo.news is None
 
 

@@ -9,12 +9,12 @@ from todo_desktop.cli.listing import print_todos
 from todo_desktop.cli.output import Commands, say
 
 if TYPE_CHECKING:
-    from todo_desktop.core import App
+    from todo_desktop.core import App, Reason
 
 _Command = Callable[["App", argparse.Namespace], object]
 
 _KINDS = ("commitment", "request", "waiting")
-_REASONS = {"not-a-todo": "not_a_todo", "not-mine": "not_mine", "already-done": "already_done"}
+_REASONS: dict[str, "Reason"] = {"not-a-todo": "not_a_todo", "not-mine": "not_mine", "already-done": "already_done"}
 _WHEN = 'such as "next fri", "3 May 14:00" or 2027-05-03'
 
 
@@ -55,7 +55,7 @@ def _run(act: _Command, args: argparse.Namespace) -> int:
 
 
 def _dismiss(app: "App", args: argparse.Namespace) -> None:
-    app.triage.dismiss(args.ids, args.reason and _REASONS[args.reason])
+    app.triage.dismiss(args.ids, _REASONS.get(args.reason))
 
 
 def _snooze(app: "App", args: argparse.Namespace) -> None:

@@ -125,7 +125,7 @@ def errands_of(letters: Collection[Letter], mine: Collection[str]) -> list[Erran
     names = {
         key
         for letter in letters
-        for person in (letter.message.sender, *letter.message.to[:10])
+        for person in (letter.message.sender, *letter.message.to[:10], *letter.message.cc[:10])
         for key in name_keys(" ".join(name_words(person)[:1]))
     }
     errands: list[Errand] = []
@@ -194,16 +194,16 @@ def _task_fit(task: Mention, errand: Errand) -> float | None:
 
 def _update_fit(update: Mention, errand: Errand) -> float | None:
     assert isinstance(update.found, Update)
-    asked = any(update.sender in task.askers for task in errand.tasks)
-    if not (asked or errand.may_be_done_by(update.sender) or update.found.change == "cancelled"):
+    change = update.found.change
+    by_doer = errand.may_be_done_by(update.sender)
+    if not (by_doer or change == "cancelled" or any(update.sender in task.askers for task in errand.tasks)):
         return None
     likeness = max(update.title.likeness(task.title) for task in errand.tasks)
-    same = (
-        errand.is_addressed_by(update)
-        or likeness >= _ALIKE
-        or any(update.title.restates(task.title) for task in errand.tasks)
-    )
-    return likeness if same else 0
+    if any(update.title.restates(task.title) for task in errand.tasks):
+        return likeness
+    if not by_doer and (change == "done" or all(update.title.is_for_others(task.title) for task in errand.tasks)):
+        return None  # More likely about the sender's own work.
+    return likeness if errand.is_addressed_by(update) or likeness >= _ALIKE else 0
 
 
 def _is_promise(mention: Mention) -> bool:

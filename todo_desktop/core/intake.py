@@ -117,6 +117,8 @@ class Intake:
         model = status.name if (status := self._app.model.status) else ""
         arrivals, read = [], []
         with self._app.store.write() as db:
+            if account is not None and not addresses.has_account(db, account):
+                raise UserError("The account has been removed.")
             for copy in mails:
                 mail = unread.get(copy.fingerprint, copy)
                 analysis = analyses.get(mail.fingerprint)

@@ -24,16 +24,22 @@ class Wording:
     words: frozenset[str]
     """The stems that say what is to be done. All verbs of handing over count as one."""
     verb: str
+    people: frozenset[str]
 
     @classmethod
     def of(cls, text: str, names: Collection[str]) -> "Wording":
-        """The `names` of the people in a thread are in most of its titles, so they tell none apart."""
+        """The `names` of a thread's people are in most of its titles, so they are kept apart from the words."""
+        keys = {word: "".join(name_keys(word)) for word in _WORD.findall(text.casefold()) if word not in _FILLERS}
         stems = [
             _HAND_OVER if word in _HANDING_OVER else _ENDING.sub("", word)
-            for word in _WORD.findall(text.casefold())
-            if word not in _FILLERS and "".join(name_keys(word)) not in names
+            for word, key in keys.items()
+            if key not in names
         ]
-        return cls(frozenset(stems), stems[0] if stems else "")
+        return cls(frozenset(stems), stems[0] if stems else "", frozenset(key for key in keys.values() if key in names))
+
+    def is_for_others(self, other: "Wording") -> bool:
+        """As "Send Dana the budget" and "Send Tom the budget" are."""
+        return bool(self.people and other.people) and self.people.isdisjoint(other.people)
 
     def likeness(self, other: "Wording") -> float:
         """From 0 to 1. It is 0 when only the verb is shared, or when their numbers differ: "Q3 budget", "Q4 budget"."""
@@ -49,7 +55,7 @@ class Wording:
     def restates(self, other: "Wording") -> bool:
         """One may say more than the other, but where each has words of its own, little else may differ."""
         nested = self.words <= other.words or other.words <= self.words
-        return self.likeness(other) >= (0.5 if nested else 0.8)
+        return self.likeness(other) >= (0.5 if nested else 0.8) and not self.is_for_others(other)
 
 
 def _has_number(words: Collection[str]) -> bool:

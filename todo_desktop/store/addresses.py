@@ -17,6 +17,10 @@ def set_own(db: Connection, account: int | None, addresses: Collection[str]) -> 
     db.executemany("INSERT INTO own_addresses VALUES (?, ?)", ((address, account) for address in addresses))
 
 
+def has_account(db: Connection, account: int) -> bool:
+    return db.execute("SELECT 1 FROM accounts WHERE id = ?", (account,)).fetchone() is not None
+
+
 def delete_account(db: Connection, account: int) -> None:
     """Its addresses, cursors and copies go with it."""
     db.execute("DELETE FROM accounts WHERE id = ?", (account,))

@@ -29,10 +29,13 @@ class Store:
         self._idle: list[Connection] = []
         self._current = threading.local()
         self._watching = threading.Lock()
-        with self._explained():
+        try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)  # SQLite gives its side files the same mode.
+        except OSError as error:
+            raise StoreError(f"Cannot create {path}: {error.strerror}.") from error
+        with self._explained():
             self._watcher = self._connect()
             try:
                 if self._format(self._watcher) < FORMAT:

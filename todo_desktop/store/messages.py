@@ -6,7 +6,7 @@ from dataclasses import astuple
 from datetime import datetime
 from sqlite3 import Connection, Row
 
-from lhs_runtime.types import Action, Analysis, Message, Person, Span, Task
+from lhs_runtime.types import Action, Analysis, Message, Person, Span, Task, Update
 from todo_desktop.store.columns import IN_LIST, due_text, listed, seconds
 from todo_desktop.store.types import StoredMessage
 
@@ -97,7 +97,8 @@ def save_analysis(db: Connection, message: int, analysis: Analysis, model: str) 
         "UPDATE messages SET skipped = ?, category = ?, actions = ? WHERE id = ?",
         (analysis.skipped, analysis.category, listed(map(astuple, analysis.actions)), message),
     )
-    for found in (*analysis.tasks, *analysis.updates):
+    findings: list[Task | Update] = [*analysis.tasks, *analysis.updates]
+    for found in findings:
         label, assignees = (found.doer, found.assignees) if isinstance(found, Task) else (found.change, ())
         db.execute(
             "INSERT INTO findings (message, model, label, assignees, title, confidence, maybe, sources, due, due_words)"
