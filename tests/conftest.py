@@ -5,6 +5,8 @@ import pytest
 from tests.scripted import ScriptedModel
 from todo_desktop.core import App
 
+pytest_plugins = ["tests.servers.fixtures"]
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 

@@ -1,0 +1,1 @@
+"""Reading a mailbox over IMAP, without changing it."""
