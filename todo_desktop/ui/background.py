@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import Generic, ParamSpec, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 from shiboken6 import isValid
@@ -13,6 +13,7 @@ from shiboken6 import isValid
 from todo_desktop.errors import UserError
 
 T = TypeVar("T")
+U = TypeVar("U")
 P = ParamSpec("P")
 _log = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class Background:
     def __init__(self, owner: QObject, failed: Callable[[str], object]) -> None:
         """`failed` gets a sentence for the user whenever a job raises."""
         self._owner = owner
-        self._failed = failed
+        self.failed = failed
         self._thread = ThreadPoolExecutor(1, "background")
         self._unanswered = 0
 
@@ -71,7 +72,7 @@ class Background:
             try:
                 result = work()
             except Exception as error:
-                answer(partial(failed or self._failed, _explain(error)))
+                answer(partial(failed or self.failed, _explain(error)))
             else:
                 answer(partial(then, result) if then else None)
 
@@ -86,6 +87,41 @@ class Background:
         self._unanswered -= 1
         if callback:
             callback()
+
+
+class Latest(Generic[T]):
+    """A query that is asked over and over. One runs at a time, and of those that wait only the newest is kept."""
+
+    def __init__(self, background: Background, show: Callable[[T], object]) -> None:
+        self._background = background
+        self._show = show
+        self._waiting: Callable[[], T] | None = None
+        self._running = False
+        self._wanted = False
+
+    def ask(self, work: Callable[[], T]) -> None:
+        self._waiting = work
+        if not self._running:
+            self._start()
+
+    def discard(self) -> None:
+        """What has been asked so far is out of date, and will not be shown."""
+        self._waiting = None
+        self._wanted = False
+
+    def _start(self) -> None:
+        work, self._waiting = self._waiting, None
+        self._running = self._wanted = work is not None
+        if work:
+            self._background.run(
+                work, partial(self._finish, self._show), partial(self._finish, self._background.failed)
+            )
+
+    def _finish(self, tell: Callable[[U], object], outcome: U) -> None:
+        wanted = self._wanted
+        self._start()
+        if wanted:
+            tell(outcome)
 
 
 def _explain(error: Exception) -> str:

@@ -5,9 +5,20 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
-from todo_desktop.ui.icons import icon
+from todo_desktop.ui.icons import draw_icon, icon
 from todo_desktop.ui.theme import color
 
 # Control characters other than tab and newline, and the marks that reverse the direction of text.
@@ -54,14 +65,55 @@ class Label(QLabel):
         super().setText(printable(text))
 
 
-class Button(QPushButton):
-    """Roles: primary, danger, flat, link. Its icon follows the theme."""
+class ElidedLabel(Label):
+    """One line that takes the room there is. The whole text is its tooltip."""
 
-    def __init__(self, text: str, pressed: Callable[[], object], role: str = "", *, icon: str = "") -> None:
+    def __init__(self, role: str = "") -> None:
+        super().__init__(role=role)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.setMinimumWidth(1)
+
+    def setText(self, text: str) -> None:
+        super().setText(one_line(text, 1000))
+        self.setToolTip(tooltip(self.text()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        fitted = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, fitted)
+
+
+class Glyph(QWidget):
+    """An icon in one of the theme's colours."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self._shown: tuple[str, str] | None = None
+
+    def show_icon(self, name: str, tint: str) -> None:
+        self._shown = name, tint
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._shown:
+            with QPainter(self) as painter:
+                draw_icon(painter, self._shown[0], color(self._shown[1]), self.rect())
+
+
+class Button(QPushButton):
+    """Roles: primary, danger, flat, link. Its icon follows the theme. One without text needs a `name`."""
+
+    def __init__(
+        self, text: str, pressed: Callable[[], object], role: str = "", *, icon: str = "", name: str = ""
+    ) -> None:
         self._icon = icon
         super().__init__(text)
         self.setProperty("role", role)
+        self.setAccessibleName(name)
+        self.setToolTip(name)
         self.setAutoDefault(False)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.clicked.connect(lambda: pressed())
         self._tint()
