@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from lhs_runtime.text.dates import resolve
+from tests.core.letters import only
 from todo_desktop.core.sample import write_thread
 from todo_desktop.mail.reading import read_mail
 
@@ -32,3 +33,13 @@ def test_a_thread_reads_true_on_any_day(zone, day):
     assert reply.message.subject == f"Re: Figures for {6 + day} January"
     assert (reply.message.date, reply.references) == (now, (ask.message_id,))
     assert (reply.message.text, reply.message.previous) == ("Will do.", ask.message.text)
+
+
+def test_a_reply_to_an_accepted_to_do_is_still_news(app, model, monkeypatch, tmp_path):
+    (tmp_path / "sample").mkdir()
+    (tmp_path / "sample" / "figures.txt").write_text(SCRIPT.replace("Will do.", "Attached."), "utf-8")
+    monkeypatch.setattr("todo_desktop.core.sample.files", lambda _: tmp_path)
+    model.finds("Could you send them", "recipient", "Send Zoë the figures")
+    model.finds("Attached.", "done", "Send Zoë the figures")
+    app.load_sample()
+    assert (only(app).state, only(app).news) == ("accepted", "done")

@@ -6,12 +6,11 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 from todo_desktop.cli.output import complain
 from todo_desktop.errors import UserError
 
-_MODULES = ("window", "files", "account", "sync", "listing", "triage", "model")
+_MODULES = ("window", "files", "account", "sync", "listing", "triage")
 _INTERRUPTED = 130
 
 
@@ -45,6 +44,5 @@ def _parser() -> argparse.ArgumentParser:
     parser.set_defaults(run=open_window)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in _MODULES:
-        if find_spec(f"{__name__}.{name}"):
-            import_module(f"{__name__}.{name}").register(commands)
+        import_module(f"{__name__}.{name}").register(commands)
     return parser

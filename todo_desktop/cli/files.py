@@ -52,6 +52,8 @@ def _extract(args: argparse.Namespace) -> int:
             continue
         read += 1
         found += len(result.todos)
+        if not sys.stdout.isatty():
+            _progress(read)
         if args.json:
             emit(_record(name, result))
         else:

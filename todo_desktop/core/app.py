@@ -64,7 +64,8 @@ class App:
     def sync(self) -> "Sync":
         from todo_desktop.core.sync import Sync
 
-        return Sync(self)
+        sync: Sync = vars(self).setdefault("sync", Sync(self))  # Two threads may get here at once.
+        return sync
 
     def configure(self, **values: Any) -> None:
         """Change and save some fields of `settings`."""

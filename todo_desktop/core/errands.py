@@ -17,12 +17,12 @@ from todo_desktop.store.types import Due
 
 _ME = ""
 """Stands for any of the user's addresses."""
-_MEMORY = 200
-"""How many of a thread's latest errands a message is compared with."""
+_MOST_ERRANDS, _MOST_WORDINGS = 100, 5
+"""A message is compared with only the latest of a thread's errands, and of the times that each was asked for."""
 _ALIKE = 0.6
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Mention:
     """One place where a thread speaks of an errand."""
 
@@ -51,10 +51,11 @@ class Mention:
 class Errand:
     """One piece of work, however often the thread comes back to it."""
 
-    tasks: list[Mention] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
+    tasks: list[Mention] = field(default_factory=list)
+    """The first and the latest of the mentions that are no updates."""
+    letters: set[int] = field(default_factory=set)
     claim: Claim | None = None
-    kind: Kind | None = None
     doers: frozenset[str] = frozenset()
     due: Due | None = None
     previous_due: Due | None = None
@@ -63,14 +64,15 @@ class Errand:
     def take(self, mention: Mention) -> None:
         found = mention.found
         self.mentions.append(mention)
+        self.letters.add(mention.letter.id)
         if isinstance(found, Update):
             self.news = found.change, mention.id
             if found.change == "moved":
                 self._move(found.due)
             return
         self.tasks.append(mention)
+        del self.tasks[1:-_MOST_WORDINGS]
         self.claim = self.claim or mention.claim
-        self.kind = self.kind or mention.kind
         self.doers |= mention.doers
         if not (found.maybe and self.due):
             self._move(found.due)
@@ -79,7 +81,8 @@ class Errand:
 
     def suggestion(self, mine: Collection[str]) -> Suggestion | None:
         """None if it is no business of the user's."""
-        own = [task for task in self.tasks if task.kind] or (self.tasks if self.claim else [])
+        tasks = [mention for mention in self.mentions if isinstance(mention.found, Task)]
+        own = [task for task in tasks if task.kind] or (tasks if self.claim else [])
         if not own:
             return None
         first = own[0]
@@ -105,7 +108,7 @@ class Errand:
         )
 
     def is_addressed_by(self, mention: Mention) -> bool:
-        return any(earlier.letter is mention.answers for earlier in self.mentions)
+        return mention.answers is not None and mention.answers.id in self.letters
 
     def may_be_done_by(self, address: str) -> bool:
         """Someone who was not written to may answer for a list or an alias, but never for the user."""
@@ -135,7 +138,7 @@ def errands_of(letters: Collection[Letter], mine: Collection[str]) -> list[Erran
         mentions = [_mention(item, letter, answers, mine, names) for item in items]
         updates = [mention for mention in mentions if isinstance(mention.found, Update) and not mention.found.maybe]
         tasks = [mention for mention in mentions if isinstance(mention.found, Task)]
-        recent = errands[-_MEMORY:]
+        recent = errands[-_MOST_ERRANDS:]
         updated = _pair(updates, recent, _update_fit)
         free = [task for task in tasks if task.id and not (task.claim and task.claim.todo in claimed)]
         repeated = _pair(free, recent, _task_fit)
@@ -177,7 +180,7 @@ def _task_fit(task: Mention, errand: Errand) -> float | None:
         return None
     if errand.claim and errand.claim.finished and task.letter.written > errand.claim.finished:
         return None  # Asked again after the user had finished it: that is new work.
-    if not any(map(errand.may_be_done_by, task.doers if _is_promise(task) else task.doers & errand.doers)):
+    if not (any(map(errand.may_be_done_by, task.doers)) if _is_promise(task) else task.doers & errand.doers):
         return None
     likeness = max(task.title.likeness(earlier.title) for earlier in errand.tasks)
     accepts = _is_promise(task) and any(

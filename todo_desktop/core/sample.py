@@ -36,12 +36,10 @@ def load_sample(app: "App") -> None:
         if script.name.endswith(".txt")
         for pair in write_thread(script.name.removesuffix(".txt"), script.read_text("utf-8"), app.now())
     ]
-    with tempfile.TemporaryDirectory(dir=app.home) as folder:
-        paths = [Path(folder, f"{n}.eml") for n in range(len(written))]
-        for path, (mail, _) in zip(paths, written, strict=True):
-            path.write_bytes(bytes(mail))
-        imported = app.intake.import_paths(paths, [OWNER])
-    states = {message: state for message, (_, state) in zip(imported.messages, written, strict=True)}
+    # The rest arrives after the triage, as it would in life. Accepting would otherwise answer its "Looks done".
+    triaged = [(mail, state) for mail, state in written if state]
+    stored = _import(app, [mail for mail, _ in triaged])
+    states = {message: state for message, (_, state) in zip(stored, triaged, strict=True)}
     found = app.todos.view(View.ALL)
 
     def marked(*wanted: str) -> list[int]:
@@ -50,6 +48,7 @@ def load_sample(app: "App") -> None:
     app.triage.accept(marked("accepted", "snoozed"))
     app.triage.done(marked("done"))
     app.triage.snooze(marked("snoozed"), app.now().date() + timedelta(days=3))
+    _import(app, [mail for mail, state in written if not state])
 
 
 def write_thread(name: str, script: str, now: datetime) -> Iterator[tuple[EmailMessage, str | None]]:
@@ -72,6 +71,14 @@ def write_thread(name: str, script: str, now: datetime) -> Iterator[tuple[EmailM
         mail.set_content(f"{body}\n\n{quote}")
         quote = f"On {headers['Date']}, {headers['From']} wrote:\n" + re.sub(r"(?m)^", "> ", body)
         yield mail, state
+
+
+def _import(app: "App", mails: list[EmailMessage]) -> tuple[int, ...]:
+    with tempfile.TemporaryDirectory(dir=app.home) as folder:
+        paths = [Path(folder, f"{n}.eml") for n in range(len(mails))]
+        for path, mail in zip(paths, mails, strict=True):
+            path.write_bytes(bytes(mail))
+        return app.intake.import_paths(paths, [OWNER]).messages
 
 
 def _day(match: re.Match[str], today: date) -> str:
