@@ -191,10 +191,11 @@ def _secret(app: "App", account: "Account") -> str | None:
     server = account.source
     if isinstance(server, Local) or server.password_command:
         return None
+    provider = provider_at(server)
     if server.oauth:
-        client_secret = _ask("Client secret (empty if there is none): ")
+        client_secret = _ask("Client secret: ") if provider and provider.client_secret else ""
         return app.accounts.authorise(account.address, server.oauth, client_secret, browse)
-    if provider := provider_at(server):
+    if provider:
         complain(provider.needs)
     if password := _ask(f"Password for {account.address}: "):
         return password

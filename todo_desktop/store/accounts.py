@@ -47,8 +47,13 @@ def set_problem(db: Connection, account: int, problem: str) -> None:
     db.execute("UPDATE accounts SET problem = ? WHERE id = ?", (problem, account))
 
 
-def forget_cursors(db: Connection, account: int) -> None:
-    db.execute("DELETE FROM folders WHERE account_id = ?", (account,))
+def forget_cursors(db: Connection, account: int, *, but: str | None = None) -> None:
+    db.execute("DELETE FROM folders WHERE account_id = ? AND name IS NOT ?", (account, but))
+
+
+def folder_name(db: Connection, folder: int) -> str | None:
+    """None once its cursor has been forgotten."""
+    return next((name for (name,) in db.execute("SELECT name FROM folders WHERE id = ?", (folder,)).fetchall()), None)
 
 
 def cursor(db: Connection, account: int, name: str, validity: int) -> Cursor:

@@ -68,6 +68,8 @@ class Accounts:
             accounts.set_settings(db, account.id, to_settings(account))
             if _mailbox(account) != _mailbox(old):
                 accounts.forget_cursors(db, account.id)
+            elif set(account.aliases) - set(old.aliases):  # What was sent from them has been passed over so far.
+                accounts.forget_cursors(db, account.id, but=INBOX)
             if account.aliases != old.aliases:
                 self._app.intake.set_addresses(account.id, [account.address, *account.aliases])
         self._app.sync.follow_accounts()

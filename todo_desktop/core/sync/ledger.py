@@ -1,6 +1,6 @@
 """What has been fetched from an account's folders, and what a reader hands over to be added to that."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from hashlib import sha256
@@ -57,12 +57,26 @@ class Ledger:
         with self._app.store.read() as db:
             return accounts.due_again(db, folder, self._app.now(), limit)
 
-    def commit(self, batch: Batch) -> None:
+    def commit(self, batch: Batch, sent: Collection[str]) -> None:
         def note() -> None:
             with self._app.store.write() as db:
+                if accounts.folder_name(db, batch.folder) is None:  # The settings have changed meanwhile.
+                    return
                 accounts.set_fetched(db, batch.folder, batch.fetched)
                 accounts.set_refused(db, batch.folder, batch.refused, self._app.now())
                 if batch.reaches:
                     accounts.advance(db, batch.folder, *batch.reaches)
 
-        self._app.intake.add(batch.mails, account=self._account, also=note)
+        with self._app.store.read() as db:
+            in_sent = accounts.folder_name(db, batch.folder) in (*sent, None)
+            mine = self._app.intake.addresses()
+        mails = [_unless_alias(mail, mine) for mail in batch.mails] if in_sent else batch.mails
+        self._app.intake.add(mails, account=self._account, also=note)
+
+
+def _unless_alias(mail: Mail, mine: Collection[str]) -> Mail:
+    """Sent mail from an address that the user has not confirmed would pass for a stranger's request to them."""
+    message = mail.message
+    if mail.skipped or any(person.address in mine for person in (message.sender, *message.to, *message.cc)):
+        return mail
+    return replace(mail, skipped="sent from an address that is not yet one of the account's")

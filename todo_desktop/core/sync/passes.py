@@ -73,7 +73,8 @@ class AccountSync:
             self._update(state="attention" if isinstance(error, NeedsAttention) else "offline", problem=problem)
 
     def _read(self, reader: Reader, since: date, give_way: Callable[[], bool]) -> bool:
-        folders = list(dict.fromkeys([*self.main_folders(reader), *self._account.folders]))
+        inbox, *sent = self.main_folders(reader)
+        folders = list(dict.fromkeys([inbox, *sent, *self._account.folders]))
         plan = reader.plan(self._ledger, folders, since)
         self._update(first=plan.first, total=plan.total and self.status.done + plan.total)
         self._add_errors(*plan.errors)
@@ -84,7 +85,7 @@ class AccountSync:
                     last = give_way()
                     if not last:
                         coming = fetcher.submit(next, plan.batches, None)
-                    self._ledger.commit(batch)
+                    self._ledger.commit(batch, sent)
                     self._add_errors(*batch.errors)
                     self._update(done=self.status.done + len(batch.fetched) + len(batch.refused))
                     if last:
@@ -98,6 +99,8 @@ class AccountSync:
         with suppress(UserError):
             if all(account.id != self._account.id for account in self._app.accounts.all()):
                 return "The account has been removed."
+        if isinstance(error, OSError) and error.strerror:
+            return f"The sync stopped: {error.strerror}."
         # Its text may quote mail, so only its type and its place are logged.
         _log.error("%s during a sync\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
         return f"The sync stopped because of an unexpected {type(error).__name__}."

@@ -5,7 +5,7 @@ import ssl
 from dataclasses import dataclass
 from datetime import date
 
-from todo_desktop.mail.imap.errors import NeedsAttention
+from todo_desktop.mail.imap.errors import NeedsAttention, Unreachable
 from todo_desktop.mail.imap.server import Server
 
 
@@ -17,8 +17,8 @@ class Certificate:
     fingerprint: str
 
 
-class UntrustedCertificate(NeedsAttention):
-    """The user may look at the certificate and pin it."""
+class UntrustedCertificate(Unreachable):
+    """The user may look at the certificate and pin it. It may also be a hotel's network, and pass by itself."""
 
     def __init__(self, text: str, der: bytes) -> None:
         from cryptography import x509

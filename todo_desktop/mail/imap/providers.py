@@ -15,6 +15,8 @@ class Provider:
     password: str | None = "App password"
     """What the provider calls it. None where no password works."""
     oauth: OAuthClient | None = None
+    client_secret: bool = False
+    """Whether its client IDs come with one."""
     domains: str = ""
     """Patterns for the part of an address after the @."""
 
@@ -30,6 +32,7 @@ PROVIDERS = {
             token_url="https://oauth2.googleapis.com/token",
             scope="https://mail.google.com/",
         ),
+        client_secret=True,
         domains="gmail.com googlemail.com",
     ),
     "microsoft": Provider(

@@ -24,6 +24,7 @@ from todo_desktop.mail.imap.server import Server
 TIMEOUT_SECONDS = 30.0
 
 _PASSING = re.compile(r"\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG|OVERQUOTA)]|too many simultaneous|try again later", re.I)
+_WRAPPING = re.compile(r"^b'|'$|\[[A-Z-]+] ")
 _PLAIN_NAME = re.compile(r"[\w.@+-]+", re.ASCII)
 
 # Its debug log is the whole conversation, mail included.
@@ -127,8 +128,8 @@ def _log_in(client: IMAPClient, server: Server, credentials: Credentials) -> Non
     except LoginError as error:
         if isinstance(error.__context__, IMAPClientAbortError):
             raise error.__context__ from None
-        said = printable(str(error).replace(proof, "…").removeprefix("b'").removesuffix("'"))
-        if _PASSING.search(said):
+        said = printable(_WRAPPING.sub("", str(error).replace(proof, "…")))
+        if _PASSING.search(str(error)):
             raise Unreachable(f"{server.host} cannot sign you in just now: {said}") from None
         what = "sign-in" if server.oauth else "user name or password"
         raise SignInRefused(f"{server.host} refused the {what}: {said}") from None

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
 
 from todo_desktop.core.accounts import ALL_DAYS, Account, Survey
 from todo_desktop.ui.accounts.fields import Field, text_input
-from todo_desktop.ui.widgets import Label, column, one_line, row
+from todo_desktop.ui.widgets import column, one_line, row
 
 _PERIODS = {7: "One week", 30: "30 days", 90: "Three months", 365: "One year", ALL_DAYS: "Everything"}
 _MOST_ROWS = 5
@@ -53,12 +53,10 @@ class ChoicesForm(QWidget):
 
         layout = column(row(Field("How far back", self.period), Field("Sent mail is in", self.sent)), spacing=12)
         if self.aliases.count():
-            addresses = column(Field("Your other addresses", self.aliases), self.other_aliases, spacing=6)
+            ticks = Field("You have also sent mail as these. Tick those that are you", self.aliases)
+            layout.addLayout(column(ticks, self.other_aliases, spacing=6))
         else:
-            addresses = column(Field("Your other addresses", self.other_aliases), spacing=6)
-        if survey.proposed:
-            addresses.addWidget(Label("Your Sent folder has mail from these. Tick those that are you.", "caption"))
-        layout.addLayout(addresses)
+            layout.addWidget(Field("Your other addresses", self.other_aliases))
         if self.folders.count():
             layout.addWidget(Field("Besides the inbox and Sent, also read", self.folders))
         self.setLayout(layout)

@@ -42,13 +42,14 @@ class SignInForm(QWidget):
         self.needs = Label(wrap=True)
         self.host = text_input("imap.example.com")
         self.port = QSpinBox(minimum=1, maximum=65535, value=USUAL_PORTS["tls"])
+        self.port.setFixedHeight(self.host.sizeHint().height())
         self.security = QComboBox()
         self.security.addItem("TLS", "tls")
         self.security.addItem("STARTTLS", "starttls")
         self.browser = QCheckBox("Sign in through the browser instead (OAuth)")
         self.password = text_input("Kept in your system's keyring", secret=True)
         self.client_id = text_input()
-        self.client_secret = text_input("Google gives one; Microsoft does not", secret=True)
+        self.client_secret = text_input("Kept in your system's keyring", secret=True)
         self.path = QComboBox(editable=True, minimumContentsLength=10)
         self.path.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.more = Button("More options", self._show_more, "link")
@@ -63,7 +64,8 @@ class SignInForm(QWidget):
         fields.setStretch(0, 1)
         self._server.setLayout(fields)
         self._password = Field("Password", self.password)
-        self._client = [Field("Client ID", self.client_id), Field("Client secret", self.client_secret)]
+        self._client_id = Field("Client ID", self.client_id)
+        self._client_secret = Field("Client secret", self.client_secret)
         self._path = Field(
             "Location", self.path, Button("Folder…", self._pick_folder), Button("File…", self._pick_file)
         )
@@ -77,7 +79,8 @@ class SignInForm(QWidget):
                 self._server,
                 self._password,
                 self.browser,
-                *self._client,
+                self._client_id,
+                self._client_secret,
                 self._path,
                 self._command,
                 row(*self._rare),
@@ -192,7 +195,8 @@ class SignInForm(QWidget):
             (self._server, remote and (preset is None or self._expanded)),
             (self._password, remote and not browser),
             (self.browser, bool(preset and preset.oauth and preset.password)),
-            *((field, browser) for field in self._client),
+            (self._client_id, browser),
+            (self._client_secret, browser and bool(preset and preset.client_secret)),
             (self._path, not remote),
             (self._command, remote and self._expanded and not browser),
             *((field, remote and self._expanded) for field in self._rare),

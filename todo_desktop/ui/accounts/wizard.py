@@ -55,7 +55,7 @@ class AccountWizard(QDialog):
         self._show_form()
         self._background.run(app.accounts.thunderbird_folders, self.form.offer_paths)
         if application := QCoreApplication.instance():
-            application.aboutToQuit.connect(self.reject)
+            application.aboutToQuit.connect(self._cancelled.set)
 
     def skip_to_choices(self) -> None:
         """For an account that is set up already."""
@@ -86,7 +86,7 @@ class AccountWizard(QDialog):
             account = replace(account, source=replace(account.source, pinned=self._trusted[account.place]))
         in_browser = isinstance(account.source, Server) and account.source.oauth
         self._show_form()
-        self._work("Waiting for you to sign in in your browser…" if in_browser else "Testing the connection…")
+        self._work("Waiting for you to sign in through your browser…" if in_browser else "Testing the connection…")
         self._background.run(partial(self._sign_in, account, self.form.secret()), self._signed_in)
 
     def _sign_in(self, account: Account, secret: str | None) -> Account | UntrustedCertificate:
