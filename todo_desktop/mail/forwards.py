@@ -33,7 +33,7 @@ def as_received(forward: Message, fields: dict[str, str], before: str) -> Messag
         sender=forward.sender if own else author,
         to=(own and _people(fields.get("to", ""))) or forward.to,
         subject=fields.get("subject", forward.subject),
-        date=_written(fields.get("date", ""), forward.date),
+        date=_written(fields.get("sent") or fields.get("date", ""), forward.date),
         text=forward.previous,
         previous=before,
     )

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from email.headerregistry import HeaderRegistry
 from email.utils import parsedate_to_datetime
 
 from fast_mail_parser import PyAddress
@@ -13,6 +14,7 @@ from lhs_runtime.types import Message, Person
 from todo_desktop.mail.characters import one_line
 from todo_desktop.mail.mime import header
 
+_LONGEST_SUBJECT = 1000
 _ID = re.compile(r"<([^<>]+)>")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]*\w")
 
@@ -21,6 +23,17 @@ def people(parsed: Iterable[PyAddress | None], raw: str) -> tuple[Person, ...]:
     """The people of an address header. Of one that breaks the grammar, the bare addresses."""
     found = [Person(one_line(p.display_name or "").strip("'"), one_line(p.address).lower()) for p in parsed if p]
     return tuple(found or (Person("", address.lower()) for address in _ADDRESS.findall(raw)))
+
+
+def subject(root: Part) -> str:
+    value = header(root, "subject")[:_LONGEST_SUBJECT]
+    # The parser leaves an encoded word as it is where it touches other text.
+    return one_line(str(HeaderRegistry()("subject", value)) if "=?" in value else value)
+
+
+def is_reply(root: Part) -> bool:
+    """Or a forward."""
+    return bool(references(root) or re.match(r"\w{1,4} ?:", header(root, "subject")))
 
 
 def parse_date(stamp: str) -> datetime | None:
@@ -57,10 +70,10 @@ def fingerprint(root: Part, message: Message) -> str:
     in how it is made would show them every message as new.
     """
     identifier, date = message_id(root), parse_date(header(root, "date"))
-    subject = re.sub(r"\[[^\[\]]*\]|\b(?:re|fwd?):", "", message.subject.lower())
+    topic = re.sub(r"\[[^\[\]]*\]|\b(?:re|fwd?):", "", message.subject.lower())
     if identifier:
         opening = re.split(r"\n(?:--|__|==)", message.text[:2000], maxsplit=1)[0]
-        marks = [identifier, _letters(subject), _letters(opening)[:100]]
+        marks = [identifier, _letters(topic), _letters(opening)[:100]]
     else:
         marks = [message.sender.address, *(p.address for p in message.to), message.subject, _letters(message.text)]
     return hashlib.sha256("\n".join([*marks, str(date and int(date.timestamp()))]).encode()).hexdigest()

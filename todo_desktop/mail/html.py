@@ -9,7 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from todo_desktop.mail.introductions import is_attribution
-from todo_desktop.mail.limits import MAX_ATTRIBUTES, MAX_OPEN_TAGS, MAX_TAGS, refuse_past
+from todo_desktop.mail.limits import MAX_ATTRIBUTES, MAX_OPEN_TAGS, MAX_TAGS, past, refuse_past
 from todo_desktop.mail.styles import Attributes, Ink, Style, StyleSheet, is_hidden
 
 _UNSEEN = {"head", "title", "style", "script", "template", "xml", "svg", "select", "iframe", "noframes", "noembed"}
@@ -19,7 +19,7 @@ _BLOCKS = _PARAGRAPHS | {
     "figcaption", "figure", "footer", "form", "header", "hr", "li", "main", "nav", "ol", "section", "summary", "tr",
     "ul",
 }  # fmt: skip
-_NEED_NO_END = {"area", "br", "col", "dd", "dt", "hr", "img", "input", "li", "option", "p", "td", "th", "tr", "wbr"}
+_NEED_NO_END = {"area", "br", "col", "hr", "img", "input", "li", "option", "p", "td", "th", "tr", "wbr"}
 # The standard has a parser copy these into every later block, or merge them, which takes quadratic time and memory.
 # Under another name they are ordinary elements.
 _REPEATED = {
@@ -33,13 +33,14 @@ _TAG = re.compile(
 )
 _QUOTE_CLASS = re.compile(r"gmail_quote|protonmail_quote|replbq|front-blockquote")
 _DEEPEST_MARK = 10
+_CSS_CHARS = 500_000
 
 
 def html_to_text(html: str) -> str:
     root = LexborHTMLParser(_within_limits(html)).root
     if root is None:
         return ""
-    page = _Page(StyleSheet("\n".join(node.text() for node in root.css("style"))))
+    page = _Page(StyleSheet("\n".join(node.text() for node in root.css("style"))[:_CSS_CHARS]))
     paper = None if re.search("background|bgcolor", html, re.IGNORECASE) else "#ffffff"
     pending: list[tuple[LexborNode, _Context] | _End] = [(root, _Context(Ink(paper=paper)))]
     while pending:
@@ -66,7 +67,8 @@ def _within_limits(html: str) -> str:
         if not tag["name"]:
             return tag[0]
         name = tag["name"].lower()
-        refuse_past(MAX_ATTRIBUTES, MAX_ATTRIBUTES + (tag["excess"] is not None), "attributes in an HTML tag")
+        if tag["excess"] is not None:
+            raise past(MAX_ATTRIBUTES, "attributes in an HTML tag")
         if name not in _NEED_NO_END and (unclosed[name] or not tag["end"]):
             change = -1 if tag["end"] else 1
             unclosed[name] += change

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 _LONGEST = 400
 _FIELD_NAMES = {
-    "from": "from,von,de,da,van,fra,från,od,de la,lähettäjä,feladó,kimden,gönderen,šalje,saatja,от,від,από,发件人",
-    "date": "date,sent,datum,gesendet,envoyé,envoyé le,fecha,enviado,enviado el,enviada,enviada em,data,inviato,"
-    "verzonden,dato,sendt,skickat,wysłano,odesláno,odoslané,dátum,lähetetty,päivämäärä,päiväys,elküldve,dată,trimis,"
-    "tarih,gönderildi,poslano,дата,отправлено,надіслано,ημερομηνία,发送时间",
-    "to": "to,an,à,a,pour,para,aan,til,till,do,komu,pro,adresat,vastaanottaja,címzett,către,kime,alıcı,prima,кому,"
-    "προς,收件人",
+    "from": "from,von,de,da,van,fra,från,od,de la,expeditorul,lähettäjä,feladó,kimden,gönderen,šalje,saatja,от,от кого,"
+    "отправитель,від,від кого,από,发件人",
+    "sent": "sent,gesendet,envoyé,envoyé le,enviado,enviado el,enviada,enviada em,inviato,verzonden,sendt,skickat,"
+    "wysłano,odesláno,odoslané,lähetetty,elküldve,trimis,gönderildi,poslano,отправлено,надіслано,发送时间",
+    "date": "date,datum,fecha,data,dato,dátum,päivämäärä,päiväys,dată,tarih,дата,ημερομηνία",
+    "to": "to,an,à,a,pour,para,aan,til,till,do,komu,pro,pre,adresat,vastaanottaja,címzett,către,destinatarul,kime,"
+    "alıcı,prima,кому,προς,收件人",
     "subject": "subject,betreff,objet,sujet,asunto,oggetto,assunto,onderwerp,emne,ämne,temat,předmět,predmet,aihe,"
-    "tárgy,subiect,konu,naslov,тема,θέμα,主题",
-    "other": "cc,bcc,kopie,kopia,kopi,copie,copie à,dw,копия,reply-to,antwort an,répondre à,importance,priority,"
-    "attachments,sent by,when,where,organization,message-id,mime-version,content-type,return-path",
+    "tárgy,subiect,subiectul,konu,naslov,тема,θέμα,主题",
+    "other": "cc,bcc,kopie,kopia,kópia,kopi,copie,copie à,dw,bilgi,копия,копія,reply-to,antwort an,répondre à,"
+    "importance,priority,sensitivity,attachments,sent by,when,where,organization,message-id,mime-version,content-type",
 }
 _ROLES = {name: role for role, names in _FIELD_NAMES.items() for name in names.split(",")}
 _FIELD = re.compile(r"[\s*]{0,60}+([^\W\d][\w -]{0,24}?)[ *]{0,3}[:：][\s*]*+(.*)")
@@ -31,7 +32,9 @@ _WROTE = re.compile(
 _OPENING = re.compile(
     r"[\s-]*(?:(?:On|At|Am|Le|El|Il|Op|Em|No dia|Den|Dne|Dnia|W dniu|Pe|På|Στις) |\d|\w{2,12}\.?, \d)"
 )
-_STAMP_FIRST = re.compile(r"\s*\d{4}[/-]\d\d?[/-]\d\d? (?:\d\d?:\d\d GMT[+-]\d.*|.*<\s?\S+@\S+>:?\s*)")
+_STAMP_FIRST = re.compile(
+    r"\s*\d{4}[/-]\d\d?[/-]\d\d? (?:\d\d?:\d\d GMT[+-]\d\d:\d\d(?: [A-Z]\w+)+|[^<]+<\s?\S+@\S+>:?)\s*"
+)
 _GROUPWISE = re.compile(r"\s*>>> .*\d\d?:\d\d.*>>>\s*")
 _LOTUS_STAMP = re.compile(r"\d\d?[/.]\d\d?[/.]\d{2,4} \d\d?:\d\d(?::\d\d)?(?: [AP]M)?(?: [A-Z]{3})?\s*$")
 
@@ -57,7 +60,7 @@ class Introduction(NamedTuple):
     start: int
     end: int
     fields: dict[str, str]
-    """Whichever it gives of "from", "to", "date" and "subject"."""
+    """Whichever it gives of "from", "to", "subject", and "date" or "sent"."""
 
 
 def introduction_at(lines: Sequence[str], at: int) -> Introduction | None:
@@ -67,7 +70,7 @@ def introduction_at(lines: Sequence[str], at: int) -> Introduction | None:
         return None
     if _is_separator(line):
         return _under_separator(lines, at)
-    if _field(line) and (block := _header_block(lines, at)):
+    if (field := _field(line)) and field[0] != "other" and (block := _header_block(lines, at)):
         return block
     if (len(line) < _LONGEST and _GROUPWISE.fullmatch(line)) or _runs_together(line):
         return Introduction(at, at + 1, {})
@@ -84,11 +87,15 @@ def is_attribution(text: str, *, before_quote: bool) -> bool:
     if not ending.endswith((":", "：", "wrote")):
         return False
     address, dated, timed = _ADDRESS.search(text), _DATE.search(text), _TIME.search(text)
-    if not _WROTE.search(text):
+    if not (verb := _WROTE.search(text)):
         return bool(dated and address and (before_quote or (timed and ending.endswith(">:"))))
     if re.search(r"[a-z]{5}[.?!] +[A-Z][a-z]* [a-z]|\b(?:I|[Ww]e|[Ss]?[Hh]e|[Tt]hey|what|[Aa]s \w+) wrote", text):
         return bool(dated and timed and _OPENING.match(text))  # Otherwise it is the sender's own sentence.
-    return bool(address or (dated and (timed or _OPENING.match(text))) or (before_quote and len(text.split()) < 10))
+    if dated and (address or timed or _OPENING.match(text)):
+        return True
+    if before_quote:
+        return bool(address) or len(text.split()) < 10
+    return bool(address) and len(text[verb.end() :].split()) < 2
 
 
 def next_filled(lines: Sequence[str], at: int) -> int:
@@ -112,7 +119,7 @@ def _attribution(lines: Sequence[str], at: int) -> Introduction | None:
         if text.endswith((":", "：", ">", "-", "*", "wrote")) or text[:4].isdigit():
             following = lines[after] if (after := next_filled(lines, end)) < len(lines) else ""
             if is_attribution(text, before_quote=following.lstrip().startswith(">")):
-                return Introduction(at, end + (text.endswith("<") and after == end < len(lines)), {})
+                return Introduction(at, end, {})
     return None
 
 
@@ -122,7 +129,7 @@ def _starts_anew(line: str, before: str) -> bool:
 
 def _is_separator(line: str) -> bool:
     if len(line) > 150 or not (_FRAMED.fullmatch(line) and _TITLE.match(line)):
-        return line.strip().lower() == "begin forwarded message:"
+        return line.strip().lower() in ("begin forwarded message:", "forwarded message:")
     return len(re.findall(r"\w+", line)) < 6 or "Forwarded" in line
 
 
@@ -178,7 +185,7 @@ def _header_block(lines: Sequence[str], at: int) -> Introduction | None:
     roles, above = fields.keys() - {"other"}, _filled_above(lines, at)
     if len(roles) < 2:
         return None
-    if {"to", "subject"} <= roles and "date" not in roles:
+    if {"to", "subject"} <= roles and not roles & {"date", "sent"}:
         if _LOTUS_STAMP.search(fields.get("from", "")):
             return Introduction(at, end, fields)
         for number, higher in zip(above, above[1:] + above[-1:], strict=True):
@@ -188,12 +195,9 @@ def _header_block(lines: Sequence[str], at: int) -> Introduction | None:
     titled = bool(above) and len(lines[above[0]]) < 80 and _is_title(lines[above[0]])
     ruled = bool(above) and RULE.fullmatch(lines[above[0]])
     addressed = _ADDRESS.search(f"{fields.get('from')} {fields.get('to')}")
-    if "from" in roles and (
-        titled
-        or (addressed and (len(roles) > 2 or _TIME.search(fields.get("date", ""))))
-        or ("subject" in roles and _TIME.search(fields.get("date", "")))
-        or (ruled and len(roles) == 4)
-    ):
+    timed = _TIME.search(fields.get("sent") or fields.get("date", ""))
+    signs = (addressed, timed, ruled, "sent" in roles, "subject" in roles and len(roles) > 2)
+    if "from" in roles and (titled or (sum(map(bool, signs)) > 1 and (addressed or roles & {"sent", "subject"}))):
         return Introduction(above[0] if titled or ruled else at, end, fields)
     return None
 

@@ -5,7 +5,10 @@ from todo_desktop.mail.types import UnreadableMail
 MAX_MESSAGE_BYTES = 100_000_000
 """With its attachments."""
 MAX_HEADER_BYTES = 500_000
+MAX_ENCODED_WORDS = 10_000
 MAX_PARTS = 2_000
+MAX_BOUNDARIES = 200_000
+"""Lines that start with two dashes, and so might be parts. They are counted before any part is parsed."""
 MAX_NESTING = 50
 """MIME parts within parts."""
 MAX_BODY_BYTES = 5_000_000
@@ -20,6 +23,10 @@ MAX_TEXT_CHARS = 500_000
 """The new text."""
 
 
+def past(limit: int, what: str) -> UnreadableMail:
+    return UnreadableMail(f"It is past the limit of {limit:,} {what}.")
+
+
 def refuse_past(limit: int, amount: int, what: str) -> None:
     if amount > limit:
-        raise UnreadableMail(f"It is past the limit of {limit:,} {what}.")
+        raise past(limit, what)

@@ -1,16 +1,62 @@
-"""The body of a MIME message as one text."""
+"""A message's bytes as a tree of MIME parts."""
 
+import codecs
+import re
 from collections.abc import Iterator
 from email.message import Message as HeaderBlock
+from math import inf
 
+import charset_normalizer
 import webencodings
 from fast_mail_parser import PyLazyMimePart as Part
+from fast_mail_parser import PyMailMetadata, parse_email, parse_email_tree
 
-from todo_desktop.mail.characters import visible
-from todo_desktop.mail.flowed import unflow
-from todo_desktop.mail.html import html_to_text
-from todo_desktop.mail.limits import MAX_BODY_BYTES, MAX_LINES, MAX_NESTING, MAX_PARTS, MAX_TAGS, refuse_past
+from todo_desktop.mail import limits
+from todo_desktop.mail.limits import refuse_past
 from todo_desktop.mail.types import UnreadableMail
+
+_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:From (?! *:).*+\n)?")
+_PADDED_ENCODING = re.compile(rb"(ransfer-Encoding:[ \t]*+[\w-]++)[ \t;(][^\r\n]*+")  # Unknown to the parser.
+_END_OF_HEADERS = re.compile(rb"\n\r?\n|\Z")
+_OUTLOOK_MSG = b"\xd0\xcf\x11\xe0"
+_UNLABELLED = ["ascii", "utf_8", "cp1252", "latin_1"]
+
+
+def parse(raw: bytes) -> tuple[Part, PyMailMetadata]:
+    """The tree, whose leaves are decoded only when they are read, and the addresses."""
+    raw = _without_wrapping(raw)
+    head = _END_OF_HEADERS.split(raw[: limits.MAX_HEADER_BYTES + 1], maxsplit=1)[0]
+    refuse_past(limits.MAX_HEADER_BYTES, len(head), "bytes of headers")
+    refuse_past(limits.MAX_ENCODED_WORDS, raw.count(b"=?"), "encoded words")
+    refuse_past(limits.MAX_BOUNDARIES, raw.count(b"\n--"), "lines that look like MIME boundaries")
+    root = parse_email_tree(raw, mode="lazy")
+    if not any(header(root, name) for name in ("from", "to", "subject", "date", "message-id", "content-type")):
+        raise UnreadableMail("It has no mail headers." if raw else "It is empty.")
+    _check_structure(root)
+    return root, parse_email(head + b"\n\n", mode="metadata")
+
+
+def _without_wrapping(raw: bytes) -> bytes:
+    """The message without what an editor, an mbox or a careless mailer added."""
+    refuse_past(limits.MAX_MESSAGE_BYTES, len(raw), "bytes")
+    if raw.startswith(_OUTLOOK_MSG):
+        raise UnreadableMail("It is an Outlook .msg file. Save the message as .eml.")
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise UnreadableMail("It was saved as UTF-16 text. Save it again from the mail program, as .eml.")
+    if b"\n" not in raw:
+        raw = raw.replace(b"\r", b"\n")
+    return _PADDED_ENCODING.sub(rb"\1", _PREAMBLE.sub(b"", raw, count=1))
+
+
+def _check_structure(root: Part) -> None:
+    level, depth, parts = [root], 0, 0
+    while level:
+        depth, parts = depth + 1, parts + len(level)
+        refuse_past(limits.MAX_NESTING, depth, "nested MIME parts")
+        refuse_past(limits.MAX_PARTS, parts, "MIME parts")
+        level = [child for part in level for child in part.children]
+    if root.content_type.startswith("multipart/") and not root.children:
+        raise UnreadableMail("The parts that its Content-Type announces are missing.")
 
 
 def header(part: Part, name: str) -> str:
@@ -34,70 +80,9 @@ def own_parts(part: Part) -> Iterator[Part]:
             yield from own_parts(child)
 
 
-def check_structure(root: Part) -> None:
-    level, depth, parts = [root], 0, 0
-    while level:
-        depth, parts = depth + 1, parts + len(level)
-        refuse_past(MAX_NESTING, depth, "nested MIME parts")
-        refuse_past(MAX_PARTS, parts, "MIME parts")
-        level = [child for part in level for child in part.children]
-    if root.content_type.startswith("multipart/") and not root.children:
-        raise UnreadableMail("The parts that its Content-Type announces are missing.")
-
-
 def decoded(part: Part) -> str:
-    label = parameter(part, "charset")
-    encoding = None if "ascii" in label else webencodings.lookup(label)
-    text: str = webencodings.decode(part.content or b"", encoding or webencodings.UTF8)[0]
-    return text.replace("\r\n", "\n")
-
-
-class BodyReader:
-    """Reads the parts that a mail client shows, and counts them all against one set of limits."""
-
-    def __init__(self) -> None:
-        self._bytes = self._tags = self._lines = 0
-
-    def text_of(self, part: Part) -> str:
-        if part.disposition == "attachment" or part.is_message:
-            return ""
-        if part.content_type == "multipart/alternative":
-            return self._best_of(part.children)
-        if part.content_type in ("text/plain", "text/html"):
-            return self._leaf(part)
-        texts: list[str] = []
-        for child in part.children:
-            if not (texts and child.filename) and (text := self.text_of(child)).strip():
-                texts.append(text)
-        return "\n\n".join(texts)
-
-    def _best_of(self, alternatives: list[Part]) -> str:
-        """HTML is what the reader sees: the plain part may be blank, a stub, or hold what the HTML hides."""
-        refusal = None
-        for part in sorted(alternatives, key=lambda part: part.content_type == "text/plain"):
-            counted = self._bytes, self._tags, self._lines
-            try:
-                if (text := self.text_of(part)).strip():
-                    return text
-            except UnreadableMail as error:
-                if refusal:
-                    raise
-                refusal, (self._bytes, self._tags, self._lines) = error, counted
-        if refusal:
-            raise refusal
-        return ""
-
-    def _leaf(self, part: Part) -> str:
-        self._bytes += part.encoded_size or 0
-        refuse_past(MAX_BODY_BYTES, self._bytes, "bytes of text")
-        text = decoded(part)
-        if part.content_type == "text/html":
-            self._tags += text.count("<")
-            refuse_past(MAX_TAGS, self._tags, "HTML tags")
-            text = html_to_text(text)
-        text = visible(text)
-        self._lines += text.count("\n")
-        refuse_past(MAX_LINES, self._lines, "lines")
-        if part.content_type == "text/plain" and parameter(part, "format") == "flowed":
-            return unflow(text, delete_space=parameter(part, "delsp") == "yes")
-        return text
+    """Where the charset is missing, unknown or ASCII, the label says nothing about bytes past 127."""
+    content, label = part.content or b"", parameter(part, "charset")
+    if "ascii" not in label and (encoding := webencodings.lookup(label)):
+        return str(webencodings.decode(content, encoding)[0])
+    return str(charset_normalizer.from_bytes(content, cp_isolation=_UNLABELLED, threshold=inf).best() or "")

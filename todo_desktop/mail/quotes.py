@@ -1,6 +1,7 @@
 """What the sender wrote, apart from the messages quoted above, below or between it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from textwrap import dedent
 
@@ -22,7 +23,8 @@ class Layers:
     """The earlier message's headers, where they are given."""
 
 
-def split_quotes(body: str) -> Layers:
+def split_quotes(body: str, *, is_reply: bool = True) -> Layers:
+    """In a message that answers nothing, ">" may be the bullet of a list."""
     lines = _unescaped(body.split("\n"))
     new: dict[int, str] = {}
     earlier: list[str] = []
@@ -41,16 +43,24 @@ def split_quotes(body: str) -> Layers:
             earlier += ["", dedent("\n".join(lines[at:end]))]
             at = end
             continue
+        if not is_reply and at - 1 in new and (items := _list_items(lines, at)):
+            new.update(enumerate(items, at))
+            at += len(items)
+            continue
         if mark := _MARK.match(lines[at]):
             earlier += [lines[at][mark.end() :]] if at - 1 not in new else ["", lines[at][mark.end() :]]
-        elif _spills_over(lines, at):
+        elif earlier and at - 1 not in new and _spills_over(lines, at, ragged=has_text and bool(fields)):
             earlier.append(lines[at])
         else:
             new[at] = lines[at] if at - 1 in new or not new else f"\n{lines[at]}"
             has_text = has_text or bool(lines[at].strip())
         at += 1
     quoted = (line for number, line in enumerate(lines) if number not in new)
-    return Layers(*("\n".join(part).strip("\n") for part in (new.values(), quoted, earlier)), fields)
+    return Layers(_joined(new.values()), _joined(quoted), _joined(earlier), fields)
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return "\n".join(lines).strip("\n")
 
 
 def _unescaped(lines: list[str]) -> list[str]:
@@ -68,13 +78,26 @@ def _end_of_indent(lines: list[str], at: int) -> int:
     return next((n for n in range(at, len(lines)) if lines[n].strip() and not lines[n].startswith(_INDENT)), len(lines))
 
 
-def _spills_over(lines: list[str], at: int) -> bool:
-    """Whether this is the end of a quoted line that was wrapped again and got no mark."""
-    if not (0 < at < len(lines) - 1 and _MARK.match(lines[at - 1]) and _MARK.match(lines[at + 1])):
-        return False
+def _list_items(lines: list[str], at: int) -> list[str]:
+    """The marked lines from `at` on, if they are a list under a line like "Actions:"."""
+    if not lines[at].startswith("> ") or not re.fullmatch(r"[^\d@]+:\s*", lines[at - 1] or lines[max(0, at - 2)]):
+        return []
+    end = next((n for n in range(at, len(lines)) if not lines[n].startswith(">")), len(lines))
+    return lines[at:end] if end - at > 1 and all(re.match(r"> +[A-Z]", line) for line in lines[at:end]) else []
+
+
+def _spills_over(lines: list[str], at: int, *, ragged: bool) -> bool:
+    """Whether this is the rest of the quoted line above, which was wrapped again and got no mark.
+
+    The clients that put headers above a marked quote leave it `ragged`, with several such lines in a row.
+    """
     before, words = lines[at - 1].rstrip(), lines[at].split()
     if not words or before.endswith("?") or len(before) + len(words[0]) < _WRAP_WIDTH:
         return False
+    if ragged and not (_MARK.match(before) and before.endswith((".", "!"))):
+        return True
+    if at + 1 == len(lines) or not _MARK.match(lines[at + 1]):
+        return False
     if before.endswith((".", "!", ":")):  # Then only a sentence that breaks off shows it.
         return len(words) < 4 and lines[at + 1].lstrip("> ")[:1].islower() and words[-1][-1].isalnum()
-    return len(words) < 4 or words[0][0].islower()
+    return words[0][0].islower() or (len(words) < 4 and lines[at + 1].lstrip("> ")[:1].islower())

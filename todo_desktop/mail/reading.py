@@ -1,35 +1,31 @@
 """From a message's bytes to what the model reads."""
 
-import codecs
-import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from fast_mail_parser import DecodeError, MimeStructureError, ParseError, parse_email, parse_email_tree
+from fast_mail_parser import DecodeError, MimeStructureError, ParseError
 from fast_mail_parser import PyLazyMimePart as Part
 
 from lhs_runtime.types import Message, Person
 from todo_desktop.mail import headers
+from todo_desktop.mail.bodies import BodyReader
 from todo_desktop.mail.characters import one_line
 from todo_desktop.mail.forwards import as_received, is_bare_reminder
 from todo_desktop.mail.invitations import read_invitation
-from todo_desktop.mail.limits import MAX_HEADER_BYTES, MAX_MESSAGE_BYTES, MAX_NESTING, MAX_TEXT_CHARS, refuse_past
-from todo_desktop.mail.mime import BodyReader, check_structure, header, own_parts
+from todo_desktop.mail.limits import MAX_NESTING, MAX_TEXT_CHARS, refuse_past
+from todo_desktop.mail.mime import header, own_parts, parse
 from todo_desktop.mail.quotes import Layers, split_quotes
 from todo_desktop.mail.screening import reason_to_skip
 from todo_desktop.mail.signatures import split_signature
 from todo_desktop.mail.types import Mail, UnreadableMail
 
-_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:From (?! *:).*+\n)?")
-_END_OF_HEADERS = re.compile(rb"\n\r?\n|\Z")
-_OUTLOOK_MSG = b"\xd0\xcf\x11\xe0"
 _DEEPEST_LAYER = 5
 
 
 def read_mail(raw: bytes, *, received: datetime | None = None) -> Mail:
     """`received` stands in for the date of a message whose headers give none."""
     try:
-        return _read(_without_wrapping(raw), received and received.replace(tzinfo=received.tzinfo or UTC))
+        return _read(raw, received and received.replace(tzinfo=received.tzinfo or UTC))
     except MimeStructureError as error:
         raise UnreadableMail(f"Its MIME parts are broken, or nested past the limit of {MAX_NESTING}.") from error
     except DecodeError as error:
@@ -38,32 +34,14 @@ def read_mail(raw: bytes, *, received: datetime | None = None) -> Mail:
         raise UnreadableMail("Its headers are damaged.") from error
 
 
-def _without_wrapping(raw: bytes) -> bytes:
-    """The message without what an editor or an mbox put around it."""
-    refuse_past(MAX_MESSAGE_BYTES, len(raw), "bytes")
-    if raw.startswith(_OUTLOOK_MSG):
-        raise UnreadableMail("It is an Outlook .msg file. Save the message as .eml.")
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise UnreadableMail("It was saved as UTF-16 text. Save it again from the mail program, as .eml.")
-    if b"\n" not in raw:
-        raw = raw.replace(b"\r", b"\n")
-    return _PREAMBLE.sub(b"", raw, count=1)
-
-
 def _read(raw: bytes, received: datetime | None) -> Mail:
-    head = _END_OF_HEADERS.split(raw[: MAX_HEADER_BYTES + 1], maxsplit=1)[0]
-    refuse_past(MAX_HEADER_BYTES, len(head), "bytes of headers")
-    root = parse_email_tree(raw, mode="lazy")
-    if not any(header(root, name) for name in ("from", "to", "subject", "date", "message-id", "content-type")):
-        raise UnreadableMail("It has no mail headers." if raw else "It is empty.")
-    check_structure(root)
-    envelope = parse_email(head + b"\n\n", mode="metadata")
+    root, envelope = parse(raw)
     senders = headers.people([envelope.from_], header(root, "from") or header(root, "sender"))
     sender = senders[0] if senders else Person(one_line(header(root, "from")), "")
 
     reader = BodyReader()
     body, skipped = read_invitation(root, reader.text_of(root))
-    layers = split_quotes(body)
+    layers = split_quotes(body, is_reply=headers.is_reply(root))
     refuse_past(MAX_TEXT_CHARS, len(layers.new), "characters of new text")
     text, signature = split_signature(layers.new, sender.name)
     skipped = reason_to_skip(root, text) or skipped
@@ -74,7 +52,7 @@ def _read(raw: bytes, received: datetime | None) -> Mail:
         sender=sender,
         to=headers.people(envelope.to, header(root, "to")),
         cc=headers.people(envelope.cc, header(root, "cc")),
-        subject=one_line(header(root, "subject")),
+        subject=headers.subject(root),
         date=headers.written(root) or received,
         text=text,
         previous=previous,

@@ -8,16 +8,19 @@ from collections.abc import Iterator
 
 from todo_desktop.mail.introductions import RULE
 
+_SENT_FROM = (
+    r"sent (?:from|via|with|using)|get(?= outlook for)|envoyé (?:de|depuis|à partir)|enviado d(?:esde|[eo])|inviato da"
+    r"|verzonden (?:vanaf|met)|verstuurd vanaf|sendt fra|skickat från|wysłane z|lähetetty|odesláno z"
+    r"|отправлено (?:с|из)|gesendet (?:von|mit)|(?:diese nachricht wurde )?von meinem(?=.* gesendet)"
+)
 _DEVICE = (
     r"i(?:phone|pad|pod|os)|android|blackberry|galaxy|samsung|huawei|pixel|(?:smart|cell ?)?phone|mobil\w*|móvil|cell"
-    r"|tablet|outlook|g?mail|\w+mail|yahoo|aol|proton|thunderbird|superhuman|spark|windows|device|handheld"
+    r"|tablet|outlook|(?:g|air|blue|fast)mail|yahoo|aol|proton|thunderbird|superhuman|spark|windows|device|handheld"
 )
+_BRAND_WORD = rf"(?-i:[A-Z\d][\w&]*+)|{_DEVICE}|for|on|an|app|secure|email|wireless|mit|gesendet|pour|para|per"
 _STOCK_LINE = re.compile(
-    rf"[\W_]*(?:(?:sent (?:from|via|with|using)|get(?= outlook for)|envoyé (?:de|depuis|à partir)|enviado d(?:esde|[eo])"
-    rf"|inviato da|verzonden (?:vanaf|met)|verstuurd vanaf|sendt fra|skickat från|wysłane z|lähetetty|odesláno z"
-    rf"|отправлено [си]з?|gesendet (?:von|mit)|von meinem(?=.* gesendet))(?: \S+){{0,4}}? (?:{_DEVICE})\b"
-    r"(?: (?!but|so\b|and\b|will\b|please\b)[\w&-]+){0,5}(?:[\s.,-]+(?:please )?(?:excuse|forgive|pardon) [\w ,]+)?"
-    r"(?: ?<\S+>| ?\(\S+\))?"
+    rf"[\W_]*+(?:(?:{_SENT_FROM})(?: \S+){{0,4}}? (?:{_DEVICE})(?:,?[ -](?:{_BRAND_WORD})){{0,6}}"
+    r"(?:[\s.,-]+(?:please )?(?:excuse|forgive|pardon) [\w ]+)?(?: ?<\S+>| ?\(\S+\))?"
     r"|(?:please )?(?:consider|think (?:of|about)) the environment before printing[\w ]*"
     r"|begin pgp signed message|hash: sha\d+|\[?external(?: e-?mail| sender)?\]|\[(?:cid|image):[^\]]*\]"
     r"|you don.t often get email from \S+ learn why this is important\S*)[\W_]*",
@@ -25,8 +28,10 @@ _STOCK_LINE = re.compile(
 )
 _MAIL = r"(?:e-? ?mail|message|communication|transmission|correspondence|electronic)"
 _FOOTER_START = re.compile(
-    r"(?:^|(?<=[.!?] )|(?<=[.!?]  ))[^\w\n]{0,80}+(?:(?:\w+ )?(?:notice|disclaimer|warning|caution|important|attention)\b"
-    rf"|(?:this|the|any) (?:\w+ )?(?:{_MAIL}|information|contents?|views|opinions)|if you (?:are not|have received|receive)"
+    r"(?:^|(?<=[.!?] )|(?<=[.!?]  ))[^\w\n]{0,80}+"
+    r"(?:(?:\w+ )?(?:notice|disclaimer|warning|caution|important|attention)\b"
+    rf"|(?:this|the|any) (?:\w+ )?(?:{_MAIL}|information|contents?|views|opinions)"
+    r"|if you (?:are not|have received|receive)"
     r"|privileged|confidential|diese (?:e-?mail|nachricht)|ce (?:message|courriel|mail)|este (?:mensaje|correo|e-?mail)"
     r"|esta mensagem|quest[ao] (?:messaggio|e-?mail|comunicazione)|dit (?:bericht|e-?mail)|de informatie)",
     re.IGNORECASE | re.MULTILINE,
@@ -69,7 +74,8 @@ _PERSONAL = re.compile(
     r"|don['’]t forget|(?:can|could|would|will) you|due|deadline|today|tomorrow|tonight|asap|by \w+day)\b",
     re.IGNORECASE,
 )
-_LONGEST_SIGNATURE = 15
+_PROSE = re.compile(r"^[-*•] |:$|[$£€]|\b(?:I|me|my|we|you|your|by|before)\b|(?: [a-z]++,?){4}")
+_LONGEST_SIGNATURE = 16
 
 Cut = tuple[int, int]
 
@@ -100,7 +106,7 @@ def _footers(text: str) -> Iterator[Cut]:
         if _signs(paragraph[0]) < 3:
             continue
         for opening in _FOOTER_START.finditer(text, *paragraph.span()):
-            sentence = re.split(r"[.!?]\s", text[opening.start() : opening.start() + 300], maxsplit=1)[0]
+            sentence = re.split(r"[.!?]\s+[A-Z]", text[opening.start() : opening.start() + 300], maxsplit=1)[0]
             if _signs(sentence):
                 end = _footer_end(text, opening.start(), paragraph.end())
                 if _signs(text[opening.start() : end]) >= 3:
@@ -135,21 +141,25 @@ def _signature(text: str, sender_name: str) -> Iterator[Cut]:
         if re.match(r"\W*p\.? ?s\b", lines[number][0], re.IGNORECASE):
             lines, end = lines[:number], lines[number].start()
     names = {name.lower() for name in (sender_name, *sender_name.replace(",", " ").split()) if name}
-    start, has_contact, has_prose = None, False, False
-    below = [len(text), len(text)]
-    for line in reversed(lines[-_LONGEST_SIGNATURE:]):
+    start, has_contact, has_name, has_prose = None, False, False, False
+    for number in range(len(lines) - 1, max(-1, len(lines) - _LONGEST_SIGNATURE), -1):
+        line, above = lines[number], lines[number - 1][0].strip() if number else ""
         words = line[0].strip()
         if _PERSONAL.search(words):
             break
-        if line[0] == "-- " or (words == "--" and not has_prose):
+        if line[0] == "-- " or (words == "--" and not has_prose and (has_contact or has_name)):
             start = line.start()
-        elif has_contact and not has_prose and words.strip("-~/, ").lower() in names:
-            start = below[0]
-        elif has_contact and not has_prose and len(words) < 40 and _SIGN_OFF.fullmatch(words):
-            start = min(below[1], start or end)
-            break
+        elif has_contact and not has_prose and _signs_off(words, above, names):
+            start = line.end()
         has_contact = has_contact or bool(_CONTACT.search(words))
-        has_prose = has_prose or words.endswith(":") or len(re.findall(r"(?<!\S)[a-z]+[,.]?(?!\S)", words)) > 3
-        below = [line.start(), below[0]]
+        has_name = has_name or words.istitle() or words.lower() in names
+        has_prose = has_prose or bool(_PROSE.search(words))
     if start is not None and start < end:
         yield start, end
+
+
+def _signs_off(line: str, above: str, names: set[str]) -> bool:
+    """Whether `line` is the name under a message."""
+    if len(above) < 40 and _SIGN_OFF.fullmatch(above):
+        return line.istitle() and len(line.split()) < 5
+    return line.strip("-~/, ").lower() in names and above.endswith((".", "!", "?", ","))

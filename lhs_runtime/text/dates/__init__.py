@@ -16,9 +16,9 @@ _HOURS = re.compile(rf"\b{COUNT} ?(?:business |working )?(?:(?P<hours>hours?|hrs
 _ALTERNATIVE = re.compile(r" (?:or|and) (?!so\b|two\b|\d{1,2}(?:st|nd|rd|th)?(?: |$))")
 _MORNING = re.compile(r"\b(?:morning|morn|first thing|the am)\b")
 _THIS_DAY = re.compile(
-    r"\b(?:this (?:morning|am|pm|eve|arvo)|afternoon|evening|(?:mid|this) morning|lunch(?:time)?|dinner|dark"
+    r"\b(?:this (?:morning|am|pm|eve|arvo)|afternoon|evening|(?:mid|this) morning|lunch(?:time)?|(?<!the )dinner|dark"
     r"|eod|eob|cob|cop|(?:end|close) of (?:the )?(?:work ?|working |business )?(?:day|business|play)|day end"
-    r"|after (?:work|school)|later$|within the (?:day|hour)|(?:next|half an) hour)\b"
+    r"|after (?:work|school)|later$|within the hour|(?:next|half an) hour)\b"
 )
 _POINTS_BACK = re.compile(
     r"\b(?:then|beforehand|(?:that|the same|this(?= date)) (?:day|date|morning|afternoon|evening|night)"

@@ -28,7 +28,8 @@ _NOT_AN_HOUR = rf"(?![\w/:.-]| (?:of|{'|'.join(MONTHS)}|business|working|(?:min|
 _CLOCKS = [
     re.compile(pattern)
     for pattern in (
-        r"(?<![\d/.:])(?:\d\d?(?::\d\d)?-)?(?P<hour>\d\d?)(?:[:.]?(?P<minute>[0-5]\d))?(?::\d\d)? ?(?P<half>[ap])m\b",
+        r"(?<![\d/.:])(?:\d\d?(?::\d\d)?(?:-| or ))?"
+        r"(?P<hour>\d\d?)(?:[:.]?(?P<minute>[0-5]\d))?(?::\d\d)? ?(?P<half>[ap])m\b",
         r"(?<![\d/.:])(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::\d\d)?(?!\d)",
         r"\b(?:12 )?(?:(?P<noon>noon|mid ?day)|(?P<midnight>midnight))\b",
         r"\b(?P<hour>\d\d?) o ?clock\b",

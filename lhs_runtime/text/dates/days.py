@@ -11,13 +11,13 @@ from dateutil.relativedelta import MO, TH, relativedelta
 from lhs_runtime.text.dates.words import COUNT, MONTH, MONTHS, WEEKDAY, WEEKDAYS, count
 
 _FRIDAY, _SUNDAY = 4, 6
-_OVERDUE = timedelta(45)
+_OVERDUE = timedelta(30)
 """A date without a year that passed less long ago than this has been missed; an older one is next year's."""
 _SOON = timedelta(45)
 
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _FROM_DAY = r"(?:\d\d?(?:st|nd|rd|th)? ?(?:-|/|to|or|and|through) ?(?:the )?)?"
-_YEAR = r"(?:[ -](?P<year>(?:19|20)\d\d))?"
+_YEAR = r"(?:(?:[ /-]| in )(?P<year>(?:19|20)\d\d))?"
 _UNIT = r"(?P<working>business |working |work ?)?(?:calendar )?(?P<unit>day|week|fortnight|month|year)s?"
 _NUMERIC = re.compile(
     r"(?<![\d/.-])(?P<a>\d\d?)(?P<mark>[/.-])(?P<b>\d\d?)(?:(?P=mark)(?P<year>\d{4}|\d\d))?(?![\d/]|[.-]\d)"
@@ -68,20 +68,25 @@ def _rule(*patterns: str) -> Callable[[Rule], Rule]:
     return register
 
 
+@_rule(r"from .+ (?:to|until|till) (?P<rest>.*[a-z]{3}.*)")
+def _end_of_range(match: Match, setting: Setting) -> date | None:
+    return find_day(match["rest"], setting)
+
+
 @_rule(r"(?:week|(?P<weekend>weekend)) (?:of|commencing|beginning|starting) (?P<rest>.*\d.*)", r"w/c (?P<rest>.+)")
 def _week_of(match: Match, setting: Setting) -> date | None:
     day = find_day(match["rest"], setting)
     return day and _coming(day, _SUNDAY if match.groupdict().get("weekend") else _FRIDAY)
 
 
-@_rule(rf"(?:{COUNT}|the|^) ?{_UNIT} (?P<way>from|after|before|prior to) (?P<rest>.+)")
+@_rule(rf"(?:{COUNT}|the|^) ?{_UNIT} (?P<way>from|after|before|prior to) (?!next$)(?P<rest>.+)")
 def _distance_from(match: Match, setting: Setting) -> date | None:
     start, back = find_day(match["rest"], setting), match["way"] in ("before", "prior to")
     if re.search(r"(?:end|close) of ?$", match.string[: match.start()]):  # "The end of the day before Friday's call."
         return start
     if not start and (back or not match["count"]):
         return None
-    return _shift(start or setting.today, match, -1 if back else 1)
+    return _on_named_weekday(_shift(start or setting.today, match, -1 if back else 1), match.string[: match.start()])
 
 
 @_rule(rf"(?P<count>a|\d) {_UNIT} (?:on )?(?P<rest>today|tomorrow|{WEEKDAY})$")
@@ -98,7 +103,7 @@ def _weekday_beside(match: Match, setting: Setting) -> date | None:
     return day and _coming(day + timedelta(-7 if match["way"] == "before" else 1), _weekday(match))
 
 
-@_rule(r"(?P<year>\d{4})[/.-](?P<month>\d\d?)[/.-](?P<day>\d\d?)")
+@_rule(r"(?P<year>\d{4})[/.-](?P<month>\d\d?)[/.-](?P<day>\d\d?)", r"^(?P<year>20\d\d)(?P<month>\d\d)(?P<day>\d\d)$")
 def _year_first(match: Match, setting: Setting) -> date:
     return date(int(match["year"]), int(match["month"]), int(match["day"]))
 
@@ -113,23 +118,27 @@ def _nth_weekday(match: Match, setting: Setting) -> date | None:
 
 
 @_rule(
-    rf"{_DAY}-{MONTH}-(?P<year>\d\d)",
+    rf"{_DAY}[ /-]?{MONTH}[ /-]?(?P<year>\d\d)$",
+    rf"{MONTH}[ /-]{_DAY}[/-](?P<year>0\d|\d{{4}})",
     rf"{_FROM_DAY}{_DAY}(?: day)?(?: of |[ /-])?{MONTH}(?! \d\d?(?:st|nd|rd|th)?\b){_YEAR}",
     rf"{MONTH}[ /-](?:the )?{_FROM_DAY}{_DAY}{_YEAR}",
 )
 def _named_date(match: Match, setting: Setting) -> date:
-    return _dated(MONTHS.index(match["month"]) + 1, int(match["day"]), match["year"], setting.today)
+    year = match["year"]
+    if year and len(year) == 2 and (int(year) - setting.today.year) % 100 > 5:  # In "12 May 10" it is the hour.
+        year = None
+    return _dated(MONTHS.index(match["month"]) + 1, int(match["day"]), year, setting.today)
 
 
 @_rule(
     rf"(?:{COUNT}|(?:within|in|over|during) the(?: next| coming)?) ?{_UNIT}(?P<more> or 2)?(?! ago| end)",
-    rf"(?:next|coming|^) ?(?P<count>)(?P<working>)(?P<unit>fortnight|day(?= or (?:so|2)))(?P<more> or 2)?",
+    r"(?:next|coming|following) (?P<count>)(?P<working>business |working )?(?P<unit>fortnight|day)(?P<more> or 2)?",
     r"^\+?(?P<count>\d{1,3}) ?(?P<working>)(?P<unit>[dw])$",
 )
 def _distance(match: Match, setting: Setting) -> date | None:
     if match[0].endswith(("the day", "the week", "the month", "the year")):  # "Later in the week."
         return find_day(re.sub(r"\w+ the (day)?", lambda m: "today" if m[1] else "this ", match[0]), setting)
-    return _shift(setting.today, match, 2 if match.groupdict().get("more") else 1)
+    return _on_named_weekday(_shift(setting.today, match, 2 if match.groupdict().get("more") else 1), match.string)
 
 
 @_rule(_NUMERIC.pattern)
@@ -140,12 +149,16 @@ def _numeric_date(match: Match, setting: Setting) -> date | None:
         for day_first, (day, month) in {True: (a, b), False: (b, a)}.items()
         if 1 <= month <= 12 and 1 <= day <= 31
     }
+    weekday = re.search(WEEKDAY, match.string)
+    fitting = {day for day in readings.values() if weekday and day.weekday() == _weekday(weekday)}
+    if len(fitting) == 1:
+        return fitting.pop()
+    if match["mark"] != "/" and not match["year"] and (weekday or re.search("to(day|night|morrow)", match.string)):
+        return find_day(match.string.replace(match[0], ""), setting)  # Beside a day, "2-4" and "9.10" are times.
     if len(set(readings.values())) < 2:
         return next(iter(readings.values()), None)
-    weekday = re.search(WEEKDAY, match.string)
-    if weekday and len(fitting := [day for day in readings.values() if day.weekday() == _weekday(weekday)]) == 1:
-        return fitting[0]
-    for day_first in (_order_in(setting.context), match["mark"] == "." or None, setting.day_first):
+    dotted = match["mark"] == "." and bool(match["year"] or setting.day_first is None)  # As in 8.5.2026.
+    for day_first in (_order_in(setting.context), dotted or None, setting.day_first):
         if day_first is not None:
             return readings[day_first]
     near = [day for day in readings.values() if timedelta() <= day - setting.today <= _SOON]
@@ -169,7 +182,7 @@ def _near_day(match: Match, setting: Setting) -> date:
 
 
 @_rule(
-    rf"(?:{_FROM_DAY})(?P<day>\d\d?)(?:st|nd|rd|th)(?= (?:of|at|by|in|on|if|so|please|\w+day)\b|$)",
+    rf"{_FROM_DAY}(?P<day>\d\d?)(?:st|nd|rd|th)(?= (?:of|day of|at|by|in|on|if|so|please|\w+day)\b|$)",
     r"the (?P<day>\d\d?)(?:(?:st|nd|rd|th)(?! (?:week|quarter|half|day|floor|time))|$)",
     rf"{WEEKDAY} (?P<day>\d\d)$",
 )
@@ -183,10 +196,10 @@ def _day_of_month(match: Match, setting: Setting) -> date | None:
     return next(iter(days), None)
 
 
-@_rule(rf"(?<!after )(?:{'|'.join(_FEASTS)})")
+@_rule(rf"(?<!after )(?P<feast>{'|'.join(_FEASTS)}){_YEAR}")
 def _feast(match: Match, setting: Setting) -> date:
-    day = _FEASTS[match[0]](setting.today.year)
-    return day if day >= setting.today else _FEASTS[match[0]](setting.today.year + 1)
+    in_year, year = _FEASTS[match["feast"]], setting.today.year
+    return in_year(int(match["year"] or year + (in_year(year) < setting.today)))
 
 
 @_rule(rf"(?:(?P<which>this|next|last|following) )?{WEEKDAY}(?P<later> week$| after next)?")
@@ -202,16 +215,19 @@ def _named_weekday(match: Match, setting: Setting) -> date:
     return _coming(today + timedelta(0 if same_day_counts else 1), weekday) + timedelta(7 if match["later"] else 0)
 
 
-@_rule(r"(?:(?P<before>before|prior to|by) (?:the )?)?(?P<next>next )?weekend")
+@_rule(r"(?:(?P<before>before|prior to) (?:the |this )?)?(?P<next>next )?weekend")
 def _weekend(match: Match, setting: Setting) -> date:
-    if match["before"] and match["before"] != "by":
-        return _coming(setting.today, _FRIDAY) + timedelta(7 if match["next"] else 0)
-    return _coming(setting.today, _SUNDAY) + timedelta(7 if match["next"] else 0)
+    return max(setting.today, _in_week(setting.today, bool(match["next"]), _FRIDAY if match["before"] else _SUNDAY))
+
+
+@_rule(r"(?:before|prior to) next (?P<unit>week|month|quarter|year)")
+def _before_period(match: Match, setting: Setting) -> date | None:
+    return find_day(f"this {match['unit']}", setting)
 
 
 @_rule(
     r"week after next|(?P<next>next|following|coming) week",
-    r"(?P<next>)(?:(?:this|current|mid|(?:end|middle|rest|close) of(?: the)?(?: work(?:ing)?)?) ?week|week end|week is)",
+    r"(?P<next>)(?:(?:this|current|mid|(?:end|middle|rest|close) of(?: the)?(?: work(?:ing)?)?) ?week|week end)",
 )
 def _week(match: Match, setting: Setting) -> date:
     weekday = 2 if re.search(r"\bmid", match.string) else _FRIDAY
@@ -259,13 +275,21 @@ def _in_week(today: date, weeks_ahead: int, weekday: int) -> date:
     return today + timedelta(7 * weeks_ahead + weekday - today.weekday())
 
 
+def _on_named_weekday(day: date | None, words: str) -> date | None:
+    """For "Monday in two weeks"."""
+    weekday = re.search(WEEKDAY, words)
+    return _in_week(day, 0, _weekday(weekday)) if day and weekday else day
+
+
 def _month_end(day: date) -> date:
     return day + relativedelta(day=31)
 
 
 def _in_month(day: date, words: str) -> date:
     """The last day of the part of `day`'s month that the words name."""
-    for pattern, last in ((r"start|beginning", 1), (r"1(?:st|th) week", 7), (r"early", 10), (r"mid|middle", 15)):
+    if week := re.search(r"\b([1-3])(?:st|nd|rd|th) week", words):
+        return day.replace(day=7 * int(week[1]))
+    for pattern, last in (("start|beginning", 1), ("early", 10), ("mid|middle", 15)):
         if re.search(rf"\b(?:{pattern})\b", words):
             return day.replace(day=last)
     return _month_end(day)

@@ -35,6 +35,10 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"\b1th thing\b", "first thing"),
+        (r"\ba 2th\b", "a minute"),
+        (r"\b([1-4])(?:st|nd|rd|th) quarter\b", r"q\1"),
+        (r"\blast day of\b", "end of"),
+        (r"(?<=\d)t(?=\d\d:)", " "),
         (r"\bto[ -](day|night|morrow)\b(?! (?:morning|afternoon))", r"to\1"),
         (r"(?<=[a-z])-(?=[a-z])", " "),
     )
