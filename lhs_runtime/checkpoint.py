@@ -24,8 +24,9 @@ class Config:
     intercept: float = 0.0
     """With `slope`, turns a trigger's logit into the logit of a calibrated confidence."""
     sure: float = 0.5
+    sure_update: float = 0.4
     maybe: float = 0.3
-    """The confidences from which a finding is reported plainly, and reported at all."""
+    """The confidences from which a task and an update are reported plainly, and either is reported at all."""
     lexicon: list[str]
     """The plain words that a title may use although the message does not."""
 

@@ -27,7 +27,9 @@ class Engine:
         if problem and model != "full":
             self._use_distilled(problem)
             return
-        self.status = ModelStatus("full", "cpu" if problem else "cuda", "it was chosen" if problem else "a GPU was found")
+        self.status = ModelStatus(
+            "full", "cpu" if problem else "cuda", "it was chosen" if problem else "a GPU was found"
+        )
         try:
             self._pipeline = full_pipeline(FULL, self.status.device, base)
         except Exception as error:  # torch, CUDA and the hub have no error class in common.
@@ -110,4 +112,6 @@ def _cause(error: Exception) -> str:
         return "its base, facebook/bart-base, or its own weights could not be found or downloaded"
     if "out of memory" in str(error).lower():
         return "the GPU ran out of memory"
-    return f"the {'GPU or its driver' if 'cuda' in str(error).lower() else 'full model'} failed ({type(error).__name__})"
+    return (
+        f"the {'GPU or its driver' if 'cuda' in str(error).lower() else 'full model'} failed ({type(error).__name__})"
+    )

@@ -25,10 +25,10 @@ _MOST_DUE_TOKENS, _MOST_SUPPORT = 16, 2
 
 def interpret(readings: Sequence[Reading], config: Config, day_first: bool | None = None) -> Analysis:
     found = [f for reading in readings for trigger in reading.triggers for f in _findings(reading, trigger, day_first)]
-    found = [replace(finding, maybe=finding.confidence < config.sure) for finding in _merged(found)]
+    found = _merged(found)
     return Analysis(
-        tasks=tuple(finding for finding in found if isinstance(finding, Task)),
-        updates=tuple(finding for finding in found if isinstance(finding, Update)),
+        tasks=tuple(replace(f, maybe=f.confidence < config.sure) for f in found if isinstance(f, Task)),
+        updates=tuple(replace(f, maybe=f.confidence < config.sure_update) for f in found if isinstance(f, Update)),
         actions=tuple(action for reading in readings if reading.triggers for action in _actions(reading)),
         category=cast(Category, CATEGORIES[readings[0].encoded["category"].argmax()]) if readings else None,
     )
@@ -37,7 +37,7 @@ def interpret(readings: Sequence[Reading], config: Config, day_first: bool | Non
 def _findings(reading: Reading, trigger: Trigger, day_first: bool | None) -> Iterator[Task | Update]:
     message, label, written = reading.message, LABELS[trigger.label], trigger.written
     dues = [due_words(reading, trigger, query) for query in written.due_queries] if written else [None]
-    if written and written.log_probability / written.length >= UNSURE_TITLE:
+    if written and written.mean_log_probability >= UNSURE_TITLE:
         titles = written.draft.titles
     else:
         titles = (plain_title(message, reading.sentences[trigger.sentence], label, dues[0]),)
@@ -112,12 +112,16 @@ def _is_same_errand(a: Task | Update, b: Task | Update) -> bool:
     x, y = words(a.title), words(b.title)
     # "Send the March report" and "Send the April report" each have a word that the other lacks.
     contained = {*x} <= {*y} or {*y} <= {*x}
-    return party(a) == party(b) and not (a.due and b.due and a.due != b.due) and contained and rouge_n(x, y) >= SAME_ERRAND
+    return (
+        party(a) == party(b) and not (a.due and b.due and a.due != b.due) and contained and rouge_n(x, y) >= SAME_ERRAND
+    )
 
 
 def _actions(reading: Reading) -> Iterator[Action]:
     passage = reading.text.passage
-    logits = np.max([t.focused["action_highlights"][1 : 1 + len(reading.graph.triples)] for t in reading.triggers], axis=0)
+    logits = np.max(
+        [t.focused["action_highlights"][1 : 1 + len(reading.graph.triples)] for t in reading.triggers], axis=0
+    )
     for triple, highlight in zip(reading.graph.triples, 1 / (1 + np.exp(-logits)), strict=True):
         if triple.sentence in passage.sentences[passage.repeated :]:
             object_ = triple.object.text if triple.object else ""

@@ -65,7 +65,10 @@ class Pipeline:
     def read(self, messages: Sequence[Message]) -> list[list[Reading]]:
         """Encode each message's passages and find their triggers."""
         readings = [
-            [Reading(message, tokenise(passage, self.vocabulary)) for passage in split_passages(message, self.vocabulary)]
+            [
+                Reading(message, tokenise(passage, self.vocabulary))
+                for passage in split_passages(message, self.vocabulary)
+            ]
             for message in messages
         ]
         every = [reading for own in readings for reading in own]
@@ -98,7 +101,9 @@ class Pipeline:
         for reading in readings:
             passage = reading.text.passage
             reading.sentences = [next(parsed) for _ in passage.sentences]
-            reading.graph = passage_graph(passage, extract_triples(reading.message, reading.sentences, self.coreference))
+            reading.graph = passage_graph(
+                passage, extract_triples(reading.message, reading.sentences, self.coreference)
+            )
             speller = Speller(self.vocabulary, self._lexicon, (word.text for word in passage.words))
             work += [(reading, trigger, speller) for trigger in reading.triggers]
         for batch in batches_by_length([len(reading.text) for reading, *_ in work], 2 * self.backend.batch_tokens):

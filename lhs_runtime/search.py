@@ -25,6 +25,10 @@ class Hypothesis(NamedTuple):
     due_queries: tuple[Array, ...] = ()
     """The decoder's question about the deadline, asked at the end of each title."""
 
+    @property
+    def mean_log_probability(self) -> float:
+        return self.log_probability / self.length
+
     def score(self, extra_length: int = 0) -> float:
         return float(self.log_probability / (self.length + extra_length) ** LENGTH_POWER)
 
@@ -82,7 +86,9 @@ def search(
     for _ in range(MOST_STEPS):
         logits, queries, cache = backend.decode(last.ravel(), candidates, memory, cache)
         firsts = range(0, last.size, last.shape[1])
-        parents = [b.extend(logits[n:], queries[n:], width) if b.open else [] for b, n in zip(running, firsts, strict=True)]
+        parents = [
+            b.extend(logits[n:], queries[n:], width) if b.open else [] for b, n in zip(running, firsts, strict=True)
+        ]
         if not any(parents):
             break
         # Every trigger gets as many rows as the widest beam has hypotheses; spare rows are ignored.

@@ -6,6 +6,7 @@ message lacks, and a word such as "João" comes out as it went in, although the 
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -83,7 +84,7 @@ class Speller:
         word, words = trie.complete[draft.partial], draft.words
         if trie is self._suffixes:
             return (*words[:-1], words[-1] + word)
-        repeats = words and (words[-1] == word or (words[-1], word) in zip(words, words[1:], strict=False))
+        repeats = words and (words[-1] == word or (words[-1], word) in pairwise(words))
         return () if repeats else (*words, word)
 
 

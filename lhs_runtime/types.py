@@ -111,4 +111,4 @@ class ModelStatus:
 
 
 class ModelError(Exception):
-    """The model that was asked for cannot run. The text is meant for the user."""
+    """A model cannot be run, or trained, as asked. The text is meant for the user."""

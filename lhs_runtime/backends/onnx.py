@@ -26,7 +26,7 @@ class OnnxBackend:
     batch_tokens = 1500
 
     def __init__(self, folder: Path) -> None:
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # For Windows' own event log.
         self._folder = folder
         self._inputs, self._outputs = _Table(folder, "input_table"), _Table(folder, "output_table")
         self._encoder = self._session("encode")
@@ -41,6 +41,7 @@ class OnnxBackend:
 
     def _session(self, stage: str) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
         options.enable_mem_pattern = False  # No two batches have the same shape.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         # Processors without VNNI would otherwise overflow while multiplying 8-bit numbers.

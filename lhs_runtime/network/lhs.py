@@ -187,7 +187,7 @@ class LHS(nn.Module):
         normal = self.norm(marked)
         graph = self.graph(normal, nodes, edges)
         action_highlights = self.action_head(beside_trigger(_mean(actions, graph), action_places))
-        node_bias = torch.where(actions > 0, _log_probability(action_highlights), MASKED).amax(1, keepdim=True)
+        node_bias = (_log_probability(action_highlights) + _only(actions > 0)).amax(1, keepdim=True)
 
         memory = [text_bias[:, None], node_bias[:, None]]
         for layer, third in zip(self.decoder.layers, self.graph_attention, strict=True):

@@ -12,6 +12,7 @@ from torch import Tensor
 from lhs_runtime.checkpoint import TOKENIZER, WEIGHTS, Config
 from lhs_runtime.network.adapters import add_adapters
 from lhs_runtime.network.backbones import adapt
+from lhs_runtime.network.hub import local_copy
 from lhs_runtime.network.lhs import LHS
 
 SMALLEST_QUANTISED = 2**14
@@ -19,8 +20,10 @@ SMALLEST_QUANTISED = 2**14
 
 def pretrained(base: str | Path) -> tuple[LHS, Tokenizer]:
     """An untrained LHS network over a pretrained backbone from the hub or a folder."""
-    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(base, dtype=torch.float32)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(base).backend_tokenizer
+    folder = local_copy(base)
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder).backend_tokenizer
     return LHS(adapt(model)), tokenizer
 
 

@@ -27,10 +27,7 @@ _DOTTED = re.compile(r"(?:\b(?:etc|inc|corp|ltd|co|jr|[a-z]\.[a-z])\.|\.\.|…|[
 def split_sentences(text: str) -> list[Span]:
     """The sentences of `text` in order. Together they cover all of it but white space."""
     return [
-        piece
-        for run in _runs(text)
-        for sentence in _at_stops(text, run)
-        for piece in _short_enough(text, sentence)
+        piece for run in _runs(text) for sentence in _at_stops(text, run) for piece in _short_enough(text, sentence)
     ]
 
 

@@ -51,9 +51,7 @@ class Clauses:
     def triples(self) -> Iterator[Triple]:
         for verb in self.verbs():
             pairs: list[tuple[Mention, Mention | None]] = [*self._objects(verb)]
-            for subject, (predicate, object_) in product(
-                self.subjects(verb), pairs or [(self._predicate(verb), None)]
-            ):
+            for subject, (predicate, object_) in product(self.subjects(verb), pairs or [(self._predicate(verb), None)]):
                 yield Triple(subject, predicate, object_, self.sentence.span)
 
     def subjects(self, verb: "Token") -> list[Mention]:

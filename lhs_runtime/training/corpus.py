@@ -2,14 +2,13 @@
 
 import gzip
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from lhs_runtime.checkpoint import SHIPPED
-from lhs_runtime.types import Message, Person, Span
+from lhs_runtime.types import Message, ModelError, Person, Span
 
 Row = dict[str, Any]
 
@@ -46,17 +45,22 @@ class Record:
 
 
 def read_rows(path: Path) -> list[Row]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines if line.strip()]
-
-
-def write_rows(path: Path, rows: Iterable[Row]) -> None:
-    text = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-    path.write_bytes(gzip.compress(text.encode(), mtime=0))
+    try:
+        with gzip.open(path, "rt", encoding="utf-8-sig") as lines:
+            return [json.loads(line) for line in lines if line.strip()]
+    except (gzip.BadGzipFile, EOFError, ValueError) as error:
+        raise ModelError(f"{path} is not gzipped UTF-8 with one JSON object a line.") from error
 
 
 def read_records(*paths: Path) -> list[Record]:
-    return [as_record(row) for path in paths for row in read_rows(path)]
+    records = []
+    for path in paths:
+        for number, row in enumerate(read_rows(path), 1):
+            try:
+                records.append(as_record(row))
+            except (KeyError, TypeError, ValueError) as error:
+                raise ModelError(f"{path}, message {number}: a field is missing or malformed ({error}).") from error
+    return records
 
 
 def as_record(row: Row) -> Record:
@@ -90,7 +94,7 @@ def as_record(row: Row) -> Record:
         owner=row.get("owner", "").lower(),
         category=row.get("class"),
         items=tuple(map(item, [*row.get("todos", ()), *row.get("updates", ())])),
-        has_support="message_id" in row,
+        has_support="message_id" in row and "soft" not in row,
         keyphrases=tuple(row.get("keyphrases", ())),
         ranked=tuple(Span(*span) for span in row.get("ranked", ())),
         soft={Span(start, end): values for start, end, values in row.get("soft", ())},

@@ -1,5 +1,6 @@
 """How well a model does on labelled mail, as the owner of each message's mailbox would see it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -25,11 +26,15 @@ def evaluate(records: Sequence[Record], analyses: Sequence[Analysis]) -> dict[st
     pairs: list[tuple[Entry, Entry]] = []
     wanted = listed = sure = 0
     alarms = []
+    changes: Counter[str] = Counter()
     for record, analysis in zip(records, analyses, strict=True):
         gold, predicted = list(expected(record)), list(_entries(record, analysis.tasks))
         plain = [entry for entry in predicted if not entry.maybe]
         pairs += match(gold, plain)
         wanted, listed, sure = wanted + len(gold), listed + len(predicted), sure + len(plain)
+        given = {update.change for update in analysis.updates if not update.maybe}
+        labelled = {item.label for item in record.items} - {"sender", "recipient"}
+        changes.update(right=len(labelled & given), given=len(given), labelled=len(labelled))
         if record.category == "bulk" and not gold:
             alarms.append(bool(plain))
     return {
@@ -40,6 +45,7 @@ def evaluate(records: Sequence[Record], analyses: Sequence[Analysis]) -> dict[st
         "due_right": _mean(a.due == b.due for a, b in pairs if a.due or b.due),
         "maybe_share": (listed - sure) / max(listed, 1),
         "bulk_false_alarms": _mean(alarms),
+        "updates_f1": f1(changes["right"], changes["given"], changes["labelled"]),
     }
 
 

@@ -149,7 +149,9 @@ def _highlight_targets(example: Example, sentence: int, items: list[Item]) -> Ar
 
     message = example.record.message
     doers = message.to[:1] if items[0].label == "recipient" else [message.sender]
-    phrases = [f"{t.subject.text} {t.predicate.text} {t.object.text if t.object else ''}" for t in example.graph.triples]
+    phrases = [
+        f"{t.subject.text} {t.predicate.text} {t.object.text if t.object else ''}" for t in example.graph.triples
+    ]
     actions = np.zeros(1 + len(phrases), dtype=np.float32)
     actions[0] = 1
     actions[[1 + n for n in oracle.closest(phrases, " ".join([*map(given_name, doers), title]))]] = 1

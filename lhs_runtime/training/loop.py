@@ -18,6 +18,7 @@ from lhs_runtime.network.lhs import LHS
 from lhs_runtime.training.examples import Batch, Example, make_batch
 from lhs_runtime.training.loss import WEIGHTS, losses
 from lhs_runtime.training.perturbation import Names
+from lhs_runtime.types import ModelError
 from lhs_runtime.vocabulary import Vocabulary
 
 WARM_UP = 100
@@ -50,9 +51,9 @@ class Trainer:
         _keep_freed_memory()
         torch.set_flush_denormal(True)
         device = self.network.scale.device
-        low_precision = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+        bfloat16 = low_precision(device.type)
         for parameter in self.network.parameters():
-            if low_precision and not parameter.requires_grad:
+            if bfloat16 and not parameter.requires_grad:
                 parameter.data = parameter.data.bfloat16()
         trained = {name: p for name, p in self.network.named_parameters() if p.requires_grad}
         optimiser = torch.optim.AdamW(self._groups(trained), betas=(0.9, 0.98), weight_decay=0.0, fused=True)
@@ -60,7 +61,7 @@ class Trainer:
         if state_file.exists():
             state = torch.load(state_file, map_location=device)
             if state["steps"] != len(steps):
-                raise ValueError(f"{state_file} is from a run with other data or settings. Delete it to start afresh.")
+                raise ModelError(f"{state_file} is from a run with other data or settings. Delete it to start afresh.")
             self.network.load_state_dict(state["network"], strict=False)
             optimiser.load_state_dict(state["optimiser"])
             done = state["done"]
@@ -73,7 +74,7 @@ class Trainer:
         for step in progress:
             for group in optimiser.param_groups:
                 group["lr"] = group["peak"] * min((step + 1) / WARM_UP, 1, 1.5 * (1 - step / len(steps)))
-            with torch.autocast(device.type, torch.bfloat16, enabled=low_precision):
+            with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
                 batch = self.batch(steps[step], step, len(steps))
                 parts = dict(losses(self.network, batch, lexicon, self.vocabulary.start))
             torch.stack([WEIGHTS[name] * loss for name, loss in parts.items()]).sum().backward()  # type: ignore[no-untyped-call]
@@ -118,6 +119,11 @@ class Trainer:
             return self.schedule.backbone_rate * max(parameter.detach().square().mean().sqrt().item(), 0.02)
 
         return [{"params": [parameter], "peak": rate(name, parameter)} for name, parameter in trained.items()]
+
+
+def low_precision(device: str) -> bool:
+    """Whether bfloat16 is faster here."""
+    return device == "cuda" or torch.cpu._is_avx512_bf16_supported()
 
 
 def _keep_freed_memory() -> None:

@@ -14,7 +14,7 @@ from tqdm import tqdm
 from lhs_runtime.text.sentences import split_sentences
 
 CONFIG = Path(__file__).with_name("parser.cfg")
-HELD_OUT = 1500
+WORDS, HELD_OUT_SENTENCES = 330_000, 1500
 
 
 class _Bfloat16(torch.nn.Module):
@@ -29,11 +29,17 @@ class _Bfloat16(torch.nn.Module):
         return output.float()
 
 
-def annotate(texts: Iterable[str], work: Path, words: int, seed: int) -> None:
-    """Parse a sample of about `words` words and save it in `work` as spaCy's training files."""
+def train_parser(texts: Iterable[str], work: Path, output: Path, seed: int) -> None:
+    if not (work / "train.spacy").exists():
+        _annotate(texts, work, seed)
+    _fit(work, output, seed)
+
+
+def _annotate(texts: Iterable[str], work: Path, seed: int) -> None:
+    """Parse a sample of the sentences, and save it as spaCy's training files."""
     sentences = sorted({" ".join(s.of(text).split()) for text in texts for s in split_sentences(text)})
     random.Random(seed).shuffle(sentences)
-    sample = []
+    sample, words = [], WORDS
     for sentence in sentences:
         if (words := words - len(sentence.split())) < 0:
             break
@@ -52,12 +58,11 @@ def annotate(texts: Iterable[str], work: Path, words: int, seed: int) -> None:
         doc.set_ents([name for name in doc.ents if name.label_ == "PERSON"])
     random.Random(seed).shuffle(docs)
     work.mkdir(parents=True, exist_ok=True)
-    DocBin(docs=docs[:HELD_OUT]).to_disk(work / "held-out.spacy")
-    DocBin(docs=docs[HELD_OUT:]).to_disk(work / "train.spacy")
+    DocBin(docs=docs[:HELD_OUT_SENTENCES]).to_disk(work / "held-out.spacy")
+    DocBin(docs=docs[HELD_OUT_SENTENCES:]).to_disk(work / "train.spacy")
 
 
-def fit(work: Path, output: Path, seed: int) -> None:
-    """Train on the files that `annotate` left in `work`, and save the pipeline in `output`."""
+def _fit(work: Path, output: Path, seed: int) -> None:
     paths = {"paths.train": str(work / "train.spacy"), "paths.dev": str(work / "held-out.spacy")}
     config = spacy.util.load_model_from_config(spacy.util.load_config(CONFIG), auto_fill=True).config
     config.to_disk(work / "config.cfg")

@@ -12,18 +12,19 @@ from tqdm import tqdm
 
 from lhs_runtime.checkpoint import PARSER
 from lhs_runtime.network.lhs import LHS
+from lhs_runtime.text.overlap import words
 from lhs_runtime.text.parsing import Parser
 from lhs_runtime.text.sentences import split_sentences
 from lhs_runtime.text.triples import Triple, extract_triples
 from lhs_runtime.training.corpus import Record
 from lhs_runtime.training.examples import Example, examples_of
-from lhs_runtime.text.overlap import words
 from lhs_runtime.vocabulary import Vocabulary, title_words
 
-_NUMBERS = frozenset(
-    "one two three four five six seven eight nine ten eleven twelve twenty thirty fifty hundred thousand "
-    "million dozen half both first second third fourth fifth".split()
-)
+_NUMBERS = frozenset({
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "twenty",
+    "thirty", "fifty", "hundred", "thousand", "million", "dozen", "half", "both", "first", "second", "third",
+    "fourth", "fifth",
+})  # fmt: skip
 
 
 def prepare(records: Sequence[Record], vocabulary: Vocabulary, work: Path) -> list[Example]:

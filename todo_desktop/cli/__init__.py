@@ -7,10 +7,11 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from lhs_runtime.types import ModelError
 from todo_desktop.cli.output import complain
 from todo_desktop.errors import UserError
 
-_MODULES = ("window", "files", "account", "sync", "listing", "triage")
+_MODULES = ("window", "files", "account", "sync", "listing", "triage", "model")
 _INTERRUPTED = 130
 
 
@@ -24,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # As under `| head`. Python would complain when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (UserError, OSError) as error:
+    except (UserError, ModelError, OSError) as error:
         complain(f"todo-desktop: {error}")
         return 1
     except KeyboardInterrupt:
