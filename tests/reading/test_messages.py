@@ -13,7 +13,7 @@ CASES = Path(__file__).parent / "cases"
 
 
 @pytest.mark.parametrize(
-    "case", map(json.loads, (CASES / "cases.jsonl").read_text("utf-8").splitlines()), ids=lambda case: case["file"]
+    "case", [*map(json.loads, (CASES / "cases.jsonl").read_text("utf-8").splitlines())], ids=lambda case: case["file"]
 )
 def test_faults_reported_against_other_tools(case):
     mail = read_mail((CASES / case["file"]).read_bytes())
@@ -140,6 +140,26 @@ def test_the_fingerprint_is_the_one_that_stores_already_hold():
 )
 def test_what_is_skipped(raw, reason):
     assert read_mail(raw).skipped == reason
+
+
+ARTICLE = "Spring is the time to divide perennials and feed the roses.\n" * 60
+BULK = {"Subject": "May in the garden", "List_Unsubscribe": "<mailto:u@example.org>"}
+
+
+@pytest.mark.parametrize(
+    ("body", "headers", "reason"),
+    [
+        (ARTICLE, BULK, "a newsletter"),
+        (f"{ARTICLE}Click here to unsubscribe.", {}, "a newsletter"),
+        (ARTICLE, {}, None),
+        (ARTICLE, BULK | {"Subject": "Your May bill"}, None),
+        (ARTICLE, BULK | {"List_Post": "<mailto:choir@example.org>"}, None),
+        (f"Greta requested your review.\n{ARTICLE}", BULK, None),
+        (f"{ARTICLE}Plot fees are due on 1 June.", BULK, None),
+    ],
+)
+def test_a_newsletter_is_skipped_only_with_no_sign_of_a_duty(body, headers, reason):
+    assert read_mail(eml(body, **headers)).skipped == reason
 
 
 @pytest.mark.parametrize(

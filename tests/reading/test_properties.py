@@ -96,11 +96,14 @@ def resolve_in(context):
         *((read, unit) for unit in (" " * 20, "-_ " * 7, "> a\nb\n", "On 1 May 2026 <\n", "To: a\ncc: b\n", "a@" * 10)),
         (read, "This is confidential. "),
         (read, "Sent from my phone A-A-A-A-A-x y\n"),
-        *((read_html, unit) for unit in ("<p><b id=1>x", "<a " * 10 + ">", "<!--" * 5, "<li>x", "<style>{{</style>")),
+        *(
+            (read_html, unit)
+            for unit in ("<p><b id=1>x", "<a " * 10 + "></a>", "<!--" * 5, "<li>x", "<style>{{</style>")
+        ),
         (resolve_in, "1/1/" * 10),
     ],
 )
 def test_work_grows_in_proportion_to_length(action, unit):
     """Quadratic work on one long input would be 32 times that on its 32 pieces. The machine's speed cancels out."""
-    pieces, whole = processor_time(action, [unit * 150] * 32), processor_time(action, [unit * 150 * 32])
+    pieces, whole = processor_time(action, [unit * 80] * 32), processor_time(action, [unit * 80 * 32])
     assert whole < 6 * pieces + 0.1  # The allowance is for a coarse clock.

@@ -44,7 +44,8 @@ def _read(raw: bytes, received: datetime | None) -> Mail:
     layers = split_quotes(body, is_reply=headers.is_reply(root))
     refuse_past(MAX_TEXT_CHARS, len(layers.new), "characters of new text")
     text, signature = split_signature(layers.new, sender.name)
-    skipped = reason_to_skip(root, text) or skipped
+    subject = headers.subject(root)
+    skipped = reason_to_skip(root, subject, text) or skipped
     history = layers if layers.earlier or skipped else _attached(root, reader) or layers
     earlier = _earlier_messages(history)
     previous, fields = next(earlier, ("", {}))
@@ -52,7 +53,7 @@ def _read(raw: bytes, received: datetime | None) -> Mail:
         sender=sender,
         to=headers.people(envelope.to, header(root, "to")),
         cc=headers.people(envelope.cc, header(root, "cc")),
-        subject=headers.subject(root),
+        subject=subject,
         date=headers.written(root) or received,
         text=text,
         previous=previous,
