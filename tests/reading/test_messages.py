@@ -96,6 +96,12 @@ def test_html_is_preferred_where_it_gives_text(html, text):
     assert read_mail(raw).message.text == text
 
 
+def test_an_inner_boundary_may_begin_with_the_outer_one():
+    inner = f"--mixed_2\n{part('text/plain', 'Hello')}\n--mixed_2\n{part('text/html', '<p>Hello')}\n--mixed_2--"
+    raw = multipart("mixed", part('multipart/alternative; boundary="mixed_2"', inner), part("text/plain", "Dana"))
+    assert read_mail(raw).message.text == "Hello\n\nDana"
+
+
 def test_attachments_are_neither_read_nor_part_of_the_fingerprint():
     def with_file(content):
         attached = ("Content-Disposition: attachment", "Content-Transfer-Encoding: base64")

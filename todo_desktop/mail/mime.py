@@ -33,6 +33,10 @@ def parse(raw: bytes) -> tuple[Part, PyMailMetadata]:
     if not any(header(root, name) for name in ("from", "to", "subject", "date", "message-id", "content-type")):
         raise UnreadableMail("It has no mail headers." if raw else "It is empty.")
     _check_structure(root)
+    if clashing := _clashing_boundaries(root):
+        renamed = re.sub(rf'(?i)(\n--|boundary="?)(?={clashing})'.encode(), rb"\1~", raw)
+        root = parse_email_tree(renamed, mode="lazy")
+        _check_structure(root)
     return root, parse_email(head + b"\n\n", mode="metadata")
 
 
@@ -57,6 +61,13 @@ def _check_structure(root: Part) -> None:
         level = [child for part in level for child in part.children]
     if root.content_type.startswith("multipart/") and not root.children:
         raise UnreadableMail("The parts that its Content-Type announces are missing.")
+
+
+def _clashing_boundaries(root: Part) -> str:
+    """A pattern for inner boundaries that begin with an outer one. The parser confuses the two until one is renamed."""
+    containers = [part for part in own_parts(root) if part.content_type.startswith("multipart/")]
+    boundaries = {parameter(part, "boundary") for part in containers[:10]} - {""}
+    return "|".join(re.escape(b) for b in boundaries if any(b != outer and b.startswith(outer) for outer in boundaries))
 
 
 def header(part: Part, name: str) -> str:
