@@ -24,7 +24,8 @@ from tests.sync.errands import ago, crates, errand, fill, synced
 from todo_desktop.core import View
 from todo_desktop.core.accounts import PROVIDERS, Account, OAuthClient, Server, UntrustedCertificate, provider_for
 from todo_desktop.errors import UserError
-from todo_desktop.mail.imap import secrets, signin
+from todo_desktop.mail.imap import signin
+from todo_desktop.remote import secrets
 
 
 def on_disk(home):

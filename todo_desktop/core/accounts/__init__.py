@@ -2,9 +2,9 @@
 
 from todo_desktop.core.accounts.account import ALL_DAYS, Account, Local, clean_address
 from todo_desktop.core.accounts.registry import Accounts, Survey
-from todo_desktop.mail.imap.certificates import Certificate, UntrustedCertificate
 from todo_desktop.mail.imap.providers import PROVIDERS, Provider, provider_at, provider_for
 from todo_desktop.mail.imap.server import USUAL_PORTS, OAuthClient, Security, Server
+from todo_desktop.remote.certificates import Certificate, UntrustedCertificate
 
 __all__ = [
     "ALL_DAYS",

@@ -9,6 +9,7 @@ from typing import Any
 
 from todo_desktop.errors import UserError
 from todo_desktop.mail.imap.server import OAuthClient, Server
+from todo_desktop.remote.certificates import read_fingerprint
 from todo_desktop.store.accounts import StoredAccount
 
 ALL_DAYS = 36_500
@@ -90,10 +91,7 @@ def _cleaned_server(server: Server) -> Server:
         raise UserError(f"{server.port} is not a port. IMAP usually has 993.")
     if server.oauth and not server.oauth.client_id:
         raise UserError("Signing in through the browser needs a client ID.")
-    digits = re.sub(r"[\s:]", "", server.pinned or "")
-    if server.pinned and not re.fullmatch(r"[0-9a-fA-F]{64}", digits):
-        raise UserError("A certificate's SHA-256 fingerprint has 64 hexadecimal digits.")
-    pinned = bytes.fromhex(digits).hex(":").upper() or None
+    pinned = read_fingerprint(server.pinned)
     return replace(server, host=host, pinned=pinned, ca_file=server.ca_file and _absolute(server.ca_file))
 
 

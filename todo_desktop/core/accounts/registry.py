@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 from todo_desktop.core.accounts.account import Account, Local, clean_address, cleaned, from_stored, to_settings
 from todo_desktop.errors import UserError
-from todo_desktop.mail.imap import secrets
 from todo_desktop.mail.imap.credentials import Credentials
-from todo_desktop.mail.imap.errors import NoKeyring
 from todo_desktop.mail.imap.folders import INBOX, find_sent
 from todo_desktop.mail.imap.server import OAuthClient
+from todo_desktop.remote import secrets
+from todo_desktop.remote.errors import NoKeyring
 from todo_desktop.store import accounts
 
 if TYPE_CHECKING:

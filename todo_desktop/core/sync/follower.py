@@ -13,7 +13,7 @@ from todo_desktop.core.sync.passes import AccountSync
 from todo_desktop.core.sync.readers import Reader, Selectable, Watch, open_reader
 from todo_desktop.core.sync.status import AccountStatus
 from todo_desktop.errors import UserError
-from todo_desktop.mail.imap.errors import Unreachable
+from todo_desktop.remote.errors import Unreachable
 
 if TYPE_CHECKING:
     from todo_desktop.core.app import App

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from todo_desktop.core.sync.ledger import Batch, Ledger
 from todo_desktop.core.sync.readers import Plan, Watch
 from todo_desktop.errors import UserError
-from todo_desktop.mail.imap.connection import FETCH_COUNT, Connection, Download
+from todo_desktop.mail.imap.connection import FETCH_COUNT, Connection, Download, NoSuchFolder
 from todo_desktop.mail.imap.credentials import Credentials
-from todo_desktop.mail.imap.errors import NoSuchFolder, Unreachable
 from todo_desktop.mail.imap.folders import Folder
 from todo_desktop.mail.imap.server import Server
+from todo_desktop.remote.errors import Unreachable
 
 IDLE_SECONDS = 240.0  # Yandex drops an IDLE after six minutes.
 POLL_SECONDS = 60.0

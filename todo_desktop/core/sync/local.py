@@ -16,8 +16,8 @@ from pathlib import Path
 from todo_desktop.core.sync.ledger import Batch, Ledger
 from todo_desktop.core.sync.readers import Plan, Watch
 from todo_desktop.mail.files import raw_messages
-from todo_desktop.mail.imap.errors import Unreachable
 from todo_desktop.mail.imap.folders import INBOX, Folder
+from todo_desktop.remote.errors import Unreachable
 
 POLL_SECONDS = 30.0
 

@@ -16,8 +16,8 @@ from todo_desktop.core.sync.ledger import Ledger
 from todo_desktop.core.sync.readers import Reader
 from todo_desktop.core.sync.status import AccountStatus
 from todo_desktop.errors import UserError
-from todo_desktop.mail.imap.errors import NeedsAttention
 from todo_desktop.mail.imap.folders import INBOX, find_sent
+from todo_desktop.remote.errors import NeedsAttention
 from todo_desktop.store import accounts
 
 if TYPE_CHECKING:

@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 
+from todo_desktop.errors import UserError
 from todo_desktop.mail.imap.credentials import Credentials
-from todo_desktop.mail.imap.errors import NoSuchFolder, Unreachable
 from todo_desktop.mail.imap.folders import Folder
 from todo_desktop.mail.imap.parts import Outline
 from todo_desktop.mail.imap.server import Server
 from todo_desktop.mail.imap.signin import hang_up, sign_in, unreachable
 from todo_desktop.mail.limits import MAX_BODY_BYTES
+from todo_desktop.remote.errors import Unreachable
 
 # Yahoo wants commands under 1,000 octets, and a UID takes up to 11.
 FETCH_COUNT = 64
@@ -29,6 +30,10 @@ _MAX_ENCODED_BYTES = 3 * MAX_BODY_BYTES  # Quoted-printable can triple a text.
 
 _FAULTS = (OSError, IMAPClientError, ValueError, LookupError, TypeError, RecursionError)
 """All that imapclient raises on a broken connection or a malformed answer."""
+
+
+class NoSuchFolder(UserError):
+    """One folder cannot be opened. The others may be fine."""
 
 
 class Examined(NamedTuple):

@@ -3,9 +3,9 @@
 import math
 import time
 
-from todo_desktop.mail.imap import secrets
-from todo_desktop.mail.imap.errors import NeedsAttention
 from todo_desktop.mail.imap.server import Server
+from todo_desktop.remote import secrets
+from todo_desktop.remote.errors import NeedsAttention
 
 
 class Credentials:

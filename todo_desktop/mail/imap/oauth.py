@@ -14,9 +14,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 from authlib.integrations.requests_client import OAuth2Session, OAuthError
 
-from todo_desktop.mail.imap.certificates import printable
-from todo_desktop.mail.imap.errors import NeedsAttention, SignInRefused, Unreachable
 from todo_desktop.mail.imap.server import OAuthClient
+from todo_desktop.remote.certificates import printable
+from todo_desktop.remote.errors import NeedsAttention, SignInRefused, Unreachable
 
 _BROWSER_SECONDS = 600
 _PASSING_ERRORS = ("temporarily_unavailable", "server_error")

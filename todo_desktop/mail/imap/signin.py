@@ -9,17 +9,17 @@ from contextlib import suppress
 from imapclient import IMAPClient
 from imapclient.exceptions import CapabilityError, IMAPClientAbortError, IMAPClientError, LoginError
 
-from todo_desktop.mail.imap.certificates import (
+from todo_desktop.mail.imap.credentials import Credentials
+from todo_desktop.mail.imap.providers import provider_at
+from todo_desktop.mail.imap.server import Server
+from todo_desktop.remote.certificates import (
     UntrustedCertificate,
     fingerprint,
     inspecting_context,
     printable,
     verifying_context,
 )
-from todo_desktop.mail.imap.credentials import Credentials
-from todo_desktop.mail.imap.errors import NeedsAttention, SignInRefused, Unreachable
-from todo_desktop.mail.imap.providers import provider_at
-from todo_desktop.mail.imap.server import Server
+from todo_desktop.remote.errors import NeedsAttention, SignInRefused, Unreachable
 
 TIMEOUT_SECONDS = 30.0
 
@@ -79,7 +79,7 @@ def _connect_verified(server: Server) -> IMAPClient:
         problem = f"The certificate of {server.host} is not the one that you pinned."
     else:
         try:
-            return _connect(server, verifying_context(server))
+            return _connect(server, verifying_context(server.ca_file))
         except ssl.SSLCertVerificationError as error:
             problem = f"The certificate of {server.host} cannot be verified: {printable(error.verify_message)}."
         provider = provider_at(server)

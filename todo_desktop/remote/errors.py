@@ -1,4 +1,4 @@
-"""What can go wrong with a mail server, sorted by what should happen next."""
+"""What can go wrong with a server, sorted by what should happen next."""
 
 from todo_desktop.errors import UserError
 
@@ -17,7 +17,3 @@ class SignInRefused(NeedsAttention):
 
 class NoKeyring(NeedsAttention):
     """There is nowhere safe to keep a secret."""
-
-
-class NoSuchFolder(UserError):
-    """One folder cannot be opened. The others may be fine."""

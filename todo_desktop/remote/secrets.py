@@ -13,7 +13,7 @@ from keyring.backend import KeyringBackend
 from keyring.backends.chainer import ChainerBackend
 from keyring.errors import KeyringLocked
 
-from todo_desktop.mail.imap.errors import NeedsAttention, NoKeyring
+from todo_desktop.remote.errors import NeedsAttention, NoKeyring
 
 _SERVICE = "todo-desktop"
 _PIECE = 1000  # Windows holds about 1,280 characters an entry, and Microsoft's tokens are longer.
