@@ -172,7 +172,7 @@ def test_settings_take_effect_and_are_saved(inbox, ui, app, home, model):
     ui.wait(lambda: dialog.muted.count() == 2)
     dialog.muted.setFocus()
     ui.press("Return Esc")
-    assert app.triage.muted() == [TOM.address]
+    ui.wait(lambda: app.triage.muted() == [TOM.address])
     ui.move_to("budget")
     assert ui.highlighted("deadline") == ["by Friday"]
     with App(home, model=model) as later:

@@ -119,7 +119,7 @@ def test_why_draws_the_strongest_actions(app, model, ui, monkeypatch):
     graph = ui.conversation.graph
     assert ui.rows() and not graph.isVisible()
     ui.press("W")
-    assert graph.isVisible() and graph.drawn == [*actions[:9], actions[-1]]
+    assert graph.isVisible() and graph.drawn == [*actions[:5], actions[-1]]
     assert "Alex → send → the budget (90%)" in graph.accessibleDescription()
 
 

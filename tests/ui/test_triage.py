@@ -240,3 +240,27 @@ def test_the_windows_thread_never_touches_the_store(inbox, ui, app, monkeypatch)
         monkeypatch.setattr(app.store, name, lambda real=real: threads.add(threading.current_thread()) or real())
     ui.press("T W R J H Esc E Tab 1 Esc A S 1 M Z 2 0 / A Esc Ctrl+R Ctrl+P Ctrl+, Esc")
     assert threads and threading.main_thread() not in threads
+
+
+def test_the_mouse_can_be_used_while_an_edit_is_open(inbox, ui, app):
+    ui.press("E")
+    ui.type("Send the plan")
+    ui.window.commands["accept"].trigger()
+    ui.settle()
+    ui.window.sidebar.search.setFocus()
+    for letter in "send":
+        ui.type(letter)
+    assert ui.rows() == ["Send the plan"] and todo(app, "Send the plan").state == "accepted"
+
+
+def test_a_key_right_after_a_change_of_page_does_not_act_on_the_page_before(inbox, ui):
+    ui.settle()
+    ui.hit("2 D")
+    assert ui.counts() == {"To review": 3}
+
+
+def test_a_row_keeps_its_height_where_a_heading_or_the_editor_was(inbox, ui):
+    ui.settle()
+    height = ui.board.list.rowHeight(0)
+    ui.press("A 3 N Esc 1 J E Esc")
+    assert [ui.board.list.rowHeight(number) for number in range(2)] == [height, height]

@@ -45,7 +45,7 @@ class Desktop:
 
     def close(self) -> None:
         self.tray.hide()
-        self.window.hide()
+        self.window.close()
         self.session.close()
 
     def _welcome(self, first_run: bool) -> None:

@@ -13,7 +13,7 @@ from todo_desktop.ui.background import Latest
 from todo_desktop.ui.commands import Commands
 from todo_desktop.ui.editor import Draft, Editor
 from todo_desktop.ui.empty import EmptyState
-from todo_desktop.ui.help_sheet import key_hints
+from todo_desktop.ui.help_sheet import KeyHints
 from todo_desktop.ui.pages import Fold, Heading, Listing, Page, Query
 from todo_desktop.ui.row_list import RowList
 from todo_desktop.ui.session import Session
@@ -49,10 +49,10 @@ class Board(QWidget):
         self.empty.hide()
         head = row(self._glyph, self._title, None, commands.button("add", "flat", "", "add"), spacing=10)
         head.setContentsMargins(22, 20, 16, 12)
-        hints = key_hints()
-        self.toast.visibility_changed.connect(hints.setHidden)
-        self.setLayout(column(head, self.list, column(self.toast, hints, margins=(12, 4, 12, 8)), spacing=0))
-        self.setMinimumWidth(380)
+        self._hints = KeyHints()
+        self.toast.visibility_changed.connect(self._hints.setHidden)
+        self.setLayout(column(head, self.list, column(self.toast, self._hints, margins=(12, 4, 12, 8)), spacing=0))
+        self.setMinimumWidth(310)
         self.list.verticalScrollBar().valueChanged.connect(self._load_ahead)
         self.list.pressed.connect(lambda: self.editor and self.editor.save())
         session.changed.connect(self._refresh)
@@ -64,8 +64,11 @@ class Board(QWidget):
         return self.query.page
 
     def todos(self) -> list[Todo]:
-        """Those that are selected."""
-        return [each for each in self.list.selected() if isinstance(each, Todo)]
+        """Those that are selected. None are while the rows of the page before are still on show."""
+        return [each for each in self.list.selected() if isinstance(each, Todo)] if self._listing else []
+
+    def current(self) -> Todo | None:
+        return each if self._listing and isinstance(each := self.list.current(), Todo) else None
 
     def turn_to(self, page: Page, search: str = "", select: Collection[object] = ()) -> None:
         if self.editor:
@@ -75,7 +78,6 @@ class Board(QWidget):
         if page is not self.page or search != self.query.search:
             self._listing = self._when_loaded = None
             self.query = Query(page, search)
-            self.list.show_rows([])
             self._name_page()
         self.reload(select)
         self.turned.emit()
@@ -88,10 +90,12 @@ class Board(QWidget):
 
     def drop(self, todos: Collection[int]) -> None:
         """Takes rows out ahead of the store, so that the next key press acts on the next to-do."""
-        self.list.show_rows([each for each in self.list.rows if not (isinstance(each, Todo) and each.id in todos)])
+        if not self.editor:
+            self.list.show_rows([each for each in self.list.rows if not (isinstance(each, Todo) and each.id in todos)])
 
     def toggle_fold(self) -> None:
         self.query = replace(self.query, unfolded=not self.query.unfolded)
+        self._when_loaded = self.list.reveal_below
         self.reload([pages.key(each) for each in self.list.rows if isinstance(each, Fold)])
 
     def with_all_rows(self, then: Callable[[], object]) -> None:
@@ -106,6 +110,7 @@ class Board(QWidget):
     ) -> Editor:
         """Opens the editor in the current row, or in a new one at the top. The rows hold still until it closes."""
         if self.editor:
+            self.editor.setFocus()
             return self.editor
         self._listings.discard()
         if new:
@@ -131,9 +136,10 @@ class Board(QWidget):
         self, number: int, height: int, saved: Callable[[Changes], object], changes: Changes | None
     ) -> None:
         assert self.editor
-        self.list.setFocus()
+        if self.editor.isAncestorOf(self.window().focusWidget()):
+            self.list.setFocus()
         self.editor.hide()
-        self.list.setIndexWidget(self.list.model().index(number, 0), None)
+        self.list.setIndexWidget(self.list.model().index(number, 0), None)  # type: ignore[arg-type]
         self.editor = None
         self.list.setRowHeight(number, height)
         self.list.show_rows([each for each in self.list.rows if each != Heading("")])
@@ -150,19 +156,20 @@ class Board(QWidget):
 
     def _load(self) -> None:
         if not self.editor:
-            self._listings.ask(partial(pages.load, self._session.app, self.query))
+            self._listings.ask(partial(pages.load, self._session, self.query))
 
     def _load_ahead(self) -> None:
-        cut = self._listing.cut if self._listing else None
-        lowest = self.list.rowAt(self.list.viewport().height() - 1)
-        if self._listing and cut is not None and (lowest < 0 or lowest + _LOAD_AHEAD > cut):
-            self._listing = replace(self._listing, cut=len(self._listing.rows) + pages.BATCH)
+        listing, lowest = self._listing, self.list.rowAt(self.list.viewport().height() - 1)
+        if not listing or listing.cut is None or listing.limit != self.query.limit:
+            return
+        if lowest < 0 or lowest + _LOAD_AHEAD > listing.cut:
             self.query = replace(self.query, limit=self.query.limit + pages.BATCH)
             self._load()
 
     def _show(self, listing: Listing) -> None:
-        select, self._select, self._listing = self._select, (), None
-        self.list.show_rows(listing.rows, select)
+        select, afresh = self._select, self._listing is None
+        self._select, self._listing = (), None
+        self.list.show_rows(listing.rows, select, afresh=afresh)
         self._listing = listing
         self._show_emptiness()
         self.counted.emit(listing.counts)
@@ -173,6 +180,7 @@ class Board(QWidget):
     def _name_page(self) -> None:
         self._glyph.show_icon(self.page.icon, self.page.color)
         self._title.setText(self.page.title)
+        self._hints.show_page(self.page)
         self.list.setAccessibleName(self.page.title)
 
     def _show_emptiness(self) -> None:

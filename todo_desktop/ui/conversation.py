@@ -77,7 +77,7 @@ class Conversation(QWidget):
         # The text's height is known only after it is laid out, so the aim is held until the user scrolls.
         self.area.verticalScrollBar().rangeChanged.connect(self._scroll_soon)
         self.area.verticalScrollBar().actionTriggered.connect(lambda: self._look_at(None))
-        tools = row(self._subject, self._thread, self._why, self._open, spacing=2, margins=(22, 0, 18, 0))
+        tools = row(self._subject, self._thread, self._why, self._open, spacing=2, margins=(20, 0, 18, 0))
         self.setLayout(column(tools, self.area, spacing=6))
 
     def show_reading(self, reading: Reading) -> None:
@@ -198,11 +198,11 @@ class Conversation(QWidget):
                 if about.skipped
                 else "The model found nothing here for you to do or wait for."
             )
-        elif about.maybe or about.confidence < 1:
-            verdict = f"The model gave the highlighted sentence a score of {about.confidence:.0%}."
+        elif about.confidence < 1:
+            verdict = f"The model scored the highlighted sentence {about.confidence:.2f}."
         else:
             verdict = "This to-do rests on the highlighted sentence."
-        self._reason.setText(f"{verdict} It weighed the actions in colour most." if actions else verdict)
+        self._reason.setText(f"{verdict} The actions in colour weighed most." if actions else verdict)
         self.graph.show_actions(actions)
         self.graph.setVisible(bool(actions))
 

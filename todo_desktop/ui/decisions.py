@@ -91,8 +91,7 @@ class Decisions:
         self._session.background.run(self._app.triage.undo, undone)
 
     def edit(self, *, deadline: bool = False) -> None:
-        todo = self._board.list.current()
-        if not isinstance(todo, Todo):
+        if (todo := self._board.current()) is None:
             return
         before = Draft(one_line(todo.title, 1000), todo.kind, typed(todo.due))
 
@@ -150,7 +149,7 @@ class Decisions:
         self._change(work, "Changed the source")
 
     def follow_up(self) -> None:
-        if isinstance(todo := self._board.list.current(), Todo):
+        if todo := self._board.current():
             self._session.background.run(partial(self._app.todos.follow_up, todo.id), self._open)
 
     def open_message(self) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFont, QKeyEvent
+from PySide6.QtGui import QFont, QKeyEvent, QPalette
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from shiboken6 import isValid
 
@@ -40,7 +40,7 @@ class DateField(QLineEdit):
         self.preview = Label(role="caption", wrap=True)
         self._app = session.app
         self._when_empty = when_empty
-        self._readings = Latest(session.background, self._show_reading)
+        self._readings = Latest(session.aside, self._show_reading)
         self.textChanged.connect(self._read)
         self._read()
 
@@ -92,6 +92,7 @@ class Editor(QWidget):
         fields = column(self.title, row(self.due, self.kind), self.due.preview, None, row(None, *buttons), spacing=6)
         fields.setContentsMargins(10, 10, 10, 10)
         self.setLayout(column(frame(fields, "editor"), margins=(12, 2, 12, 2)))
+        self.setBackgroundRole(QPalette.ColorRole.Window)
         self.setAutoFillBackground(True)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setFocusProxy(self.title)

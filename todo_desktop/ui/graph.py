@@ -11,7 +11,8 @@ from lhs_runtime.types import Action
 from todo_desktop.ui.theme import color, font
 from todo_desktop.ui.widgets import one_line, tooltip
 
-MAX_ACTIONS = 10
+_FEW = 6
+_MOST = 12
 _HIGHLIGHTED = 0.5
 _COLUMNS = (("Who", 0.0, 0.23), ("Does", 0.30, 0.25), ("What", 0.62, 0.38))
 """Each one's heading, and its left edge and width as parts of the whole."""
@@ -27,8 +28,11 @@ class ActionGraph(QWidget):
         self.drawn: list[Action] = []
 
     def show_actions(self, actions: Sequence[Action]) -> None:
-        strongest = sorted(range(len(actions)), key=lambda n: -actions[n].highlight)[:MAX_ACTIONS]
-        self.drawn = [actions[n] for n in sorted(strongest)]
+        """Draws the highlighted ones, and the next strongest to make up a few. Each subject's actions stay together."""
+        room = min(_MOST, max(_FEW, sum(action.highlight >= _HIGHLIGHTED for action in actions)))
+        strongest = sorted(range(len(actions)), key=lambda n: -actions[n].highlight)[:room]
+        subjects = [action.subject.casefold() for action in actions]
+        self.drawn = [actions[n] for n in sorted(strongest, key=lambda n: (subjects.index(subjects[n]), n))]
         self.setFixedHeight(self._step() * (len(self.drawn) + 1) - self._step() // 3)
         lines = [f"{' → '.join(filter(None, _words(action)))} ({action.highlight:.0%})" for action in self.drawn]
         self.setAccessibleDescription("; ".join(lines))
@@ -58,8 +62,9 @@ class ActionGraph(QWidget):
     def _nodes(self, column: int) -> list[QRectF]:
         """For each action, the box of its node in this column: level with the first action that has that node."""
         _, left, width = _COLUMNS[column]
-        names = [_words(action)[column].casefold() for action in self.drawn]
-        levels = range(len(names)) if column == 1 else [names.index(name) for name in names]
+        parts = slice(0, 2) if column == 1 else slice(column, column + 1)  # A verb is shared only by one subject.
+        names = [str(_words(action)[parts]).casefold() for action in self.drawn]
+        levels = [names.index(name) for name in names]
         step = self._step()
         return [
             QRectF(left * self.width(), step * (level + 0.75), width * self.width(), step - 8).adjusted(1, 0, -1, 0)

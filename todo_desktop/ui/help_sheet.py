@@ -3,11 +3,19 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from todo_desktop.ui import pages
 from todo_desktop.ui.commands import COMMANDS, SECTIONS
-from todo_desktop.ui.widgets import Button, Label, Part, column, frame, row
+from todo_desktop.ui.widgets import Button, Label, Part, column, row
 
 _COLUMNS = (("Decide", "Read"), ("Move", "App"), ("Go to",))
-_HINTS = {"accept": "Accept", "done": "Done", "dismiss": "Dismiss", "help": "All keys"}
+_LIST_HINTS = {"done": "Done", "snooze": "Snooze", "edit": "Edit"}
+_CLOSED_HINTS = {"accept": "Reopen", "edit": "Edit", "undo": "Undo"}
+_HINTS = {
+    pages.REVIEW: {"accept": "Accept", "dismiss": "Dismiss", "edit": "Edit"},
+    pages.DONE: _CLOSED_HINTS,
+    pages.DISMISSED: _CLOSED_HINTS,
+    pages.OTHER_MAIL: {"sentences": "Pick", "pick": "To-do", "thread": "Thread"},
+}
 
 
 class HelpSheet(QDialog):
@@ -25,12 +33,20 @@ class HelpSheet(QDialog):
         self.setLayout(column(*parts, margins=(28, 22, 28, 20)))
 
 
-def key_hints() -> QWidget:
-    """The keys that are needed most, on one line."""
-    parts: list[Part] = []
-    for name, word in _HINTS.items():
-        parts += [Label(COMMANDS[name].key_names()[0], "key"), Label(word, "caption"), 6]
-    return frame(row(None, *parts, None, spacing=4, margins=(0, 6, 0, 6)))
+class KeyHints(QWidget):
+    """The keys that a page needs most, on one line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pairs = [(Label(role="key"), Label(role="caption")) for _ in range(4)]
+        parts = (part for pair in self._pairs for part in (*pair, 6))
+        self.setLayout(row(None, *parts, None, spacing=4, margins=(0, 6, 0, 6)))
+
+    def show_page(self, page: pages.Page) -> None:
+        hints = _HINTS.get(page, _LIST_HINTS) | {"help": "Keys"}
+        for (key, word), (name, text) in zip(self._pairs, hints.items(), strict=True):
+            key.setText(COMMANDS[name].key_names()[0])
+            word.setText(text)
 
 
 def _section(title: str) -> list[Part]:

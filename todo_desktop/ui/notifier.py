@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from todo_desktop.core import App, Todo, View
+from todo_desktop.core import Todo, View
 from todo_desktop.ui import wording
 from todo_desktop.ui.session import Session
 from todo_desktop.ui.widgets import one_line
@@ -14,6 +14,7 @@ _GATHER_MS = 5000
 _NOTICE = timedelta(hours=1)
 _MORNING = 8
 _TITLES_SHOWN = 3
+_LOOKED_AT = 500
 _NO_MARKUP = str.maketrans("<>", "‹›")  # Some desktops read a notification as HTML, and others would show entities.
 
 
@@ -45,7 +46,7 @@ class Notifier(QObject):
     def _look(self) -> None:
         arrived, touched = self._arrived, self._touched
         self._arrived, self._touched = set(), set()
-        self._session.background.run(partial(_find, self._session.app, arrived), partial(self._tell, touched))
+        self._session.aside.run(partial(_find, self._session, arrived), partial(self._tell, touched))
 
     def _tell(self, touched: set[int], found: tuple[list[Todo], list[Todo]]) -> None:
         """A deadline that the user has just seen to is no news to them."""
@@ -70,10 +71,12 @@ class Notifier(QObject):
             self.noticed.emit(headline, "\n".join(lines))
 
 
-def _find(app: App, arrived: set[int]) -> tuple[list[Todo], list[Todo]]:
+def _find(session: Session, arrived: set[int]) -> tuple[list[Todo], list[Todo]]:
     """Those of `arrived` that still await review, and the accepted to-dos whose time has come."""
-    new = [todo for todo in app.todos.view(View.REVIEW) if todo.id in arrived] if arrived else []
-    soon = app.todos.view(View.TODAY) + app.todos.view(View.UPCOMING, limit=20)
+    app = session.app
+    new = [todo for todo in app.todos.view(View.REVIEW, limit=_LOOKED_AT) if todo.id in arrived] if arrived else []
+    long_overdue = max(0, session.counts()[View.TODAY] - _LOOKED_AT)
+    soon = app.todos.view(View.TODAY, offset=long_overdue) + app.todos.view(View.UPCOMING, limit=20)
     return new, [todo for todo in soon if _has_come(todo, app.now())]
 
 

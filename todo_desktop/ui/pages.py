@@ -6,7 +6,8 @@ from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
-from todo_desktop.core import App, Kind, StoredMessage, Todo, View
+from todo_desktop.core import Kind, StoredMessage, Todo, View
+from todo_desktop.ui.session import Session
 from todo_desktop.ui.wording import KINDS, local_day
 
 BATCH = 200
@@ -111,12 +112,13 @@ class Listing:
     counts: dict[View, int]
     cut: int | None
     """Where the rows that were not loaded would begin."""
+    limit: int
     has_mail: bool
 
 
-def load(app: App, query: Query) -> Listing:
-    page, limit = query.page, query.limit
-    counts = app.todos.counts()
+def load(session: Session, query: Query) -> Listing:
+    app, page, limit = session.app, query.page, query.limit
+    counts = session.counts()
     rows: list[Row]
     below: list[Row] = []
     fold = None
@@ -136,7 +138,7 @@ def load(app: App, query: Query) -> Listing:
         rows += [fold, *below] if fold.open else [fold]
         if cut is None and len(below) == limit:
             cut = len(rows)
-    return Listing(rows, counts, cut, bool(rows or counts[View.ALL] or app.mailbox.count()))
+    return Listing(rows, counts, cut, limit, bool(rows or counts[View.ALL] or app.mailbox.count()))
 
 
 def _grouped(todos: list[Todo], page: Page, now: datetime) -> list[Row]:

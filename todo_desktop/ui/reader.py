@@ -24,9 +24,8 @@ class Reader(QFrame):
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self.setProperty("role", "panel")
-        self.setMinimumWidth(400)
         self._session = session
-        self._readings = Latest(session.background, self._show_reading)
+        self._readings = Latest(session.aside, self._show_reading)
         self._about: Todo | StoredMessage | None = None
         self._whole_thread = False
         self._glyph = Glyph(16)
@@ -44,13 +43,13 @@ class Reader(QFrame):
             )
         }
         self._more = Button("", self._ask_for_menu, "flat", icon="more", name="More")
-        self._actions = frame(row(*self._buttons.values(), self._more, None, spacing=6, margins=(0, 6, 0, 0)))
+        self._actions = frame(row(*self._buttons.values(), self._more, None, spacing=5, margins=(0, 6, 0, 0)))
         self.notice = Label(wrap=True)
         self._follow_up = commands.button("follow_up", "link")
         self._notice = frame(line := row(self.notice, self._follow_up, margins=(12, 9, 12, 9)), "notice")
         line.setStretch(0, 1)
         parts = row(self._glyph, self._relation, spacing=6), self.title, self.dates, self._actions, 4, self._notice
-        self._head = frame(column(*parts, spacing=6, margins=(22, 24, 20, 8)))
+        self._head = frame(column(*parts, spacing=6, margins=(20, 24, 20, 8)))
         self.conversation = Conversation(commands)
         self._source = commands.button("source")
         picks = commands.button("pick", "primary", "Make a to-do"), self._source
@@ -103,7 +102,7 @@ class Reader(QFrame):
             self._empty.explain("add", "", "You added this yourself, so no mail is behind it.")
         else:
             self.conversation.clear()
-            self._empty.explain("mail", "", "Select one to-do to see its mail.")
+            self._empty.explain("mail", "", "No message selected")
         self._empty.setVisible(not self.conversation.cards)
         self._show_picks()
 

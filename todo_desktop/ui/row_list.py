@@ -55,36 +55,32 @@ class RowList(QTableView):
         runs = sorted((selection.at(n).top(), selection.at(n).bottom()) for n in range(selection.count()))
         return [row for top, bottom in runs for row in self.rows[top : bottom + 1] if not isinstance(row, Heading)]
 
-    def show_rows(self, rows: list[Row], select: Collection[object] = ()) -> None:
+    def show_rows(self, rows: list[Row], select: Collection[object] = (), *, afresh: bool = False) -> None:
         """Selects the rows with the keys in `select`, or else what was selected, or else the nearest to it."""
-        if rows == self.rows and not select:
+        if rows == self.rows and not select and not afresh:
             self.viewport().update()
             return
+        # A cursor that rests on the fold of an empty list goes up to the first to-do that arrives.
+        afresh = afresh or (self.currentIndex().row() == 0 and isinstance(self.current(), Fold))
         numbers = {key(row): number for number, row in enumerate(rows) if not isinstance(row, Heading)}
-        at = max(self.currentIndex().row(), 0)
-        # A cursor that was left on the fold of an empty list goes up to the first to-do that arrives.
-        resting = at == 0 and isinstance(self.current(), Fold)
-        nearby = () if resting else map(key, chain(self.rows[at:], reversed(self.rows[:at])))
-        nearest = next((numbers[each] for each in nearby if each in numbers), min(numbers.values(), default=-1))
-        if nearest > 0 and isinstance(rows[nearest], Fold) and not isinstance(self.current(), Fold):
-            nearest -= 1
-        wanted = sorted(number for each, number in numbers.items() if each in select) if select else []
-        kept = [] if resting else [numbers[each] for each in map(key, self.selected()) if each in numbers]
-        scrolled = self.verticalScrollBar().value()
+        wanted = sorted(numbers[each] for each in select if each in numbers)
+        kept = [] if afresh else [numbers[each] for each in map(key, self.selected()) if each in numbers]
+        current = wanted[0] if wanted else min(numbers.values(), default=-1) if afresh else self._nearest(numbers)
+        scrolled = 0 if afresh else self.verticalScrollBar().value()
         self._replacing = True
+        self._size_headings(self._delegate.row_height)  # A height stays with its row number through a reset.
         self._model.replace(rows)
-        for number, row in enumerate(rows):
-            if isinstance(row, Heading | Fold):
-                self.setRowHeight(number, self._delegate.heading_height)
+        self._size_headings(self._delegate.heading_height)
         self.updateGeometries()
-        self.setAutoScroll(False)
-        self._select(wanted or kept or [nearest], wanted[0] if wanted else nearest)
-        self.setAutoScroll(True)
+        self._select(wanted or kept or [current], current)
         self.verticalScrollBar().setValue(scrolled)
         if wanted or not kept:
             self.scrollTo(self.currentIndex())
         self._replacing = False
         self.chosen.emit()
+
+    def reveal_below(self) -> None:
+        self.scrollTo(self._model.index(min(self.currentIndex().row() + 3, len(self.rows) - 1)))
 
     def press(self, arrow: Qt.Key, *, extend: bool = False) -> None:
         modifier = Qt.KeyboardModifier.ShiftModifier if extend else Qt.KeyboardModifier.NoModifier
@@ -127,6 +123,18 @@ class RowList(QTableView):
     def _on_ring(self, event: QMouseEvent) -> bool:
         point = event.position().toPoint()
         return ring_area(self.visualRect(self.indexAt(point))).contains(point)
+
+    def _size_headings(self, height: int) -> None:
+        for number, row in enumerate(self.rows):
+            if isinstance(row, Heading | Fold):
+                self.setRowHeight(number, height)
+
+    def _nearest(self, numbers: dict[tuple[type, object], int]) -> int:
+        """The new number of the current row, or else of the next to-do that is left, or else of the one before."""
+        at = max(self.currentIndex().row(), 0)
+        others = (row for row in chain(self.rows[at:], reversed(self.rows[:at])) if not isinstance(row, Fold))
+        nearby = map(key, chain(self.rows[at : at + 1], others))
+        return next((numbers[each] for each in nearby if each in numbers), min(numbers.values(), default=-1))
 
     def _select(self, numbers: list[int], current: int) -> None:
         if current < 0:

@@ -95,8 +95,9 @@ class _Line:
             wash = color(tint)
             wash.setAlphaF(0.1)
             self._painter.setPen(Qt.PenStyle.NoPen)
-            self._painter.setBrush(wash)
-            self._painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+            for layer in (color("page"), wash):
+                self._painter.setBrush(layer)
+                self._painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
         self._draw(box, text, tint, face, Qt.AlignmentFlag.AlignHCenter)
         self.room.setRight(box.left() - 8)
 

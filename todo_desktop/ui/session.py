@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from lhs_runtime.types import ModelStatus
-from todo_desktop.core import App, Changes
+from todo_desktop.core import App, Changes, View
 from todo_desktop.ui.background import Background, Latest, relayed
 
 if TYPE_CHECKING:
     from todo_desktop.core.sync import AccountStatus
 
 T = TypeVar("T")
+Stamp = tuple[int, datetime]
+"""The store's version and the minute, which together settle what each view holds."""
 _POLL_WATCHED_MS = 1500
 _POLL_HIDDEN_MS = 30_000
 
@@ -54,10 +56,14 @@ class Session(QObject):
         self.activity = ""
         """What the long job in progress is doing."""
         self.background = Background(self, self.failed.emit)
+        """Runs changes and the list's queries, so that a query sees every change that was asked for before it."""
+        self.aside = Background(self, self.failed.emit)
+        """For what the list should neither wait for nor hold up."""
         self._long = Background(self, self.failed.emit)
+        self._counted: tuple[Stamp | None, dict[View, int]] = None, {}
         self._statuses = Latest(self.background, self._show_status)
         self._stamps = Latest(self.background, self._compare)
-        self._stamp: tuple[int, datetime] | None = None
+        self._stamp: Stamp | None = None
         self._poll = QTimer(self, interval=_POLL_HIDDEN_MS)
         self._poll.timeout.connect(self.poll)
         self._poll.start()
@@ -67,14 +73,22 @@ class Session(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.background.busy or self._long.busy
+        return self.background.busy or self.aside.busy or self._long.busy
 
     def watch(self, watched: bool) -> None:
         """Other processes' changes are looked for often only while the window is open."""
         self._poll.setInterval(_POLL_WATCHED_MS if watched else _POLL_HIDDEN_MS)
 
     def poll(self) -> None:
-        self._stamps.ask(lambda: (self.app.version(), self.app.now().replace(second=0, microsecond=0)))
+        self._stamps.ask(self._read_stamp)
+
+    def counts(self) -> dict[View, int]:
+        """For a background thread. Counting reads every to-do, so it is done once for each state of the list."""
+        stamp, (counted_at, counts) = self._read_stamp(), self._counted
+        if stamp != counted_at:
+            counts = self.app.todos.counts()
+            self._counted = stamp, counts
+        return counts
 
     def run_long(
         self, activity: str, work: Callable[[Callable[[str], None]], T], then: Callable[[T], object] | None = None
@@ -102,6 +116,7 @@ class Session(QObject):
     def close(self) -> None:
         self._poll.stop()
         self.background.wait()
+        self.aside.wait()
         self.memory.sync()
 
     def _listen_to_sync(self, listener: Callable[[], None]) -> None:
@@ -121,7 +136,10 @@ class Session(QObject):
             self.arrived.emit(changes.added)
         self.changed.emit()
 
-    def _compare(self, stamp: tuple[int, datetime]) -> None:
+    def _read_stamp(self) -> Stamp:
+        return self.app.version(), self.app.now().replace(second=0, microsecond=0)
+
+    def _compare(self, stamp: Stamp) -> None:
         if stamp != self._stamp:
             self._stamp = stamp
             self._ask_status()

@@ -51,7 +51,6 @@ class SettingsDialog(QDialog):
 
     def done(self, result: int) -> None:
         self.setFocus()  # So that a field which is still being edited is saved.
-        self._background.wait()
         super().done(result)
 
     def _general(self) -> QWidget:
@@ -65,7 +64,7 @@ class SettingsDialog(QDialog):
         base = QLineEdit(self._app.settings.base_model or "", placeholderText="Only the full model needs it")
         base.editingFinished.connect(lambda: self._set("base_model", base.text().strip() or None))
         form = QFormLayout(verticalSpacing=12, horizontalSpacing=20)
-        form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.setContentsMargins(*_MARGINS)
         for title, field in (
             ("Appearance", self._choice("theme", _THEMES)),
@@ -77,8 +76,10 @@ class SettingsDialog(QDialog):
             ("Folder with bart-base", base),
         ):
             field.setAccessibleName(title)
-            form.addRow(title, field)
-        return frame(form)
+            label = Label(title)
+            label.setMinimumHeight(field.sizeHint().height() if title else 0)
+            form.addRow(label, field)
+        return frame(column(form, None))
 
     def _choice(self, setting: str, options: Mapping[object, str]) -> QComboBox:
         values = list(options)

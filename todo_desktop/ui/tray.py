@@ -7,30 +7,44 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
-from todo_desktop.core import App, Todo, View
+from todo_desktop.core import Todo, View
 from todo_desktop.ui import pages, wording
 from todo_desktop.ui.background import Latest
 from todo_desktop.ui.icons import pixmap
 from todo_desktop.ui.session import Session, Status
 from todo_desktop.ui.theme import LIGHT, font
-from todo_desktop.ui.widgets import menu_text, one_line
+from todo_desktop.ui.widgets import menu_text
 from todo_desktop.ui.window import TITLE, Window
 
 _NEXT_ITEMS = 5
-_SETTLE_MS = 250
+_SETTLE_MS = 1000
+
+
+class Entry(NamedTuple):
+    text: str
+    page: pages.Page
+    todo: Todo
 
 
 class Glance(NamedTuple):
-    review: int = 0
-    today: int = 0
-    next: tuple[tuple[pages.Page, Todo], ...] = ()
+    review: int
+    today: int
+    next: list[Entry]
+    syncs: bool
+    paused: bool
+    stuck: bool
 
 
-def _glance(app: App) -> Glance:
-    counts = app.todos.counts()
-    soonest = [(pages.TODAY, todo) for todo in app.todos.view(View.TODAY, limit=_NEXT_ITEMS)]
-    soonest += [(pages.UPCOMING, todo) for todo in app.todos.view(View.UPCOMING, limit=_NEXT_ITEMS - len(soonest))]
-    return Glance(counts[View.REVIEW], counts[View.TODAY], tuple(soonest))
+def _glance(session: Session) -> Glance:
+    app, status = session.app, session.status or Status()
+    counts, entries = session.counts(), list[Entry]()
+    for page, view in ((pages.TODAY, View.TODAY), (pages.UPCOMING, View.UPCOMING)):
+        for todo in app.todos.view(view, limit=_NEXT_ITEMS - len(entries)):
+            due = wording.deadline(todo, app.now())
+            entries.append(Entry(menu_text(f"{due.text}: {todo.title}" if due else todo.title), page, todo))
+    return Glance(
+        counts[View.REVIEW], counts[View.TODAY], entries, bool(status.accounts), status.paused, status.needs_attention
+    )
 
 
 def app_icon(count: int = 0) -> QIcon:
@@ -56,49 +70,42 @@ class Tray(QSystemTrayIcon):
         super().__init__(app_icon(), window)
         self._session = session
         self._window = window
-        self._glance = Glance()
-        self._glances = Latest(session.background, self._show)
-        self._entries: list[str] = []
+        self._glance: Glance | None = None
+        self._glances = Latest(session.aside, self._show)
         self.menu = QMenu(window)
         self.setContextMenu(self.menu)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settle.timeout.connect(lambda: self._glances.ask(partial(_glance, session.app)))
+        self._settle.timeout.connect(self._look)
         session.changed.connect(self._look_soon)
         session.status_changed.connect(self._look_soon)
         self.activated.connect(self._clicked)
         self.messageClicked.connect(window.summon)
-        self._show(self._glance)
-        self._look_soon()
+        self._look()
 
     def _look_soon(self) -> None:
         if not self._settle.isActive():
             self._settle.start()
 
+    def _look(self) -> None:
+        self._glances.ask(partial(_glance, self._session))
+
     def _show(self, glance: Glance) -> None:
-        status, now = self._session.status or Status(), self._session.app.now()
-        tally = f"{glance.review:,} to review, {glance.today:,} due"
-        state = "an account needs attention" if status.needs_attention else "sync is paused" if status.paused else ""
-        self.setToolTip(f"{TITLE}: {', '.join(filter(None, (tally, state)))}")
-        dues = [wording.deadline(todo, now) for _, todo in glance.next]
-        entries = [self.toolTip(), str(bool(status.accounts)), *(due.text if due else "" for due in dues)]
-        if (glance, entries) == (self._glance, self._entries):
+        if glance == self._glance:
             return  # Or an open menu would be rebuilt under the pointer.
-        self._glance, self._entries = glance, entries
+        self._glance = glance
+        trouble = ", an account needs attention" if glance.stuck else ", sync is paused" if glance.paused else ""
+        self.setToolTip(f"{TITLE}: {glance.review:,} to review, {glance.today:,} due{trouble}")
         self.setIcon(app_icon(glance.review + glance.today))
         self.menu.clear()
-        self.menu.addAction(
-            f"Review {wording.count(glance.review, 'suggestion')}" if glance.review else "Open the window",
-            partial(self._open, pages.REVIEW),
-        )
+        first = f"Review {wording.count(glance.review, 'suggestion')}" if glance.review else "Open the window"
+        self.menu.addAction(first, partial(self._open, pages.REVIEW))
         self.menu.addSeparator()
-        for (page, todo), due in zip(glance.next, entries[2:], strict=True):
-            self.menu.addAction(menu_text(f"{due}: {one_line(todo.title)}"), partial(self._open, page, todo))
+        for entry in glance.next:
+            self.menu.addAction(entry.text, partial(self._open, entry.page, entry.todo))
         self.menu.addSeparator()
-        for text, slot in (
-            ("Sync now", self._session.sync_now),
-            ("Resume sync" if status.paused else "Pause sync", self._session.toggle_pause),
-        ):
-            self.menu.addAction(text, slot).setEnabled(bool(status.accounts))
+        self.menu.addAction("Sync now", self._session.sync_now).setEnabled(glance.syncs and not glance.paused)
+        pause = self.menu.addAction("Resume sync" if glance.paused else "Pause sync", self._session.toggle_pause)
+        pause.setEnabled(glance.syncs or glance.paused)
         self.menu.addSeparator()
         self.menu.addAction("Quit", self._window.commands["quit"].trigger)
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QSystemTrayIcon, QWidget
 
-from todo_desktop.core import StoredMessage, Todo
+from todo_desktop.core import StoredMessage
 from todo_desktop.ui import pages
 from todo_desktop.ui.board import Board
 from todo_desktop.ui.commands import Commands
@@ -172,7 +172,7 @@ class Window(QWidget):
             self._decisions.edit()
 
     def _open_menu(self, point: QPoint) -> None:
-        if isinstance(self.board.list.current(), Todo) and not self.board.editor:
+        if self.board.current() and not self.board.editor:
             menu = QMenu(self)
             menu.aboutToHide.connect(menu.deleteLater)
             for names in _MENU:
@@ -199,6 +199,8 @@ class Window(QWidget):
             self.sidebar.search.clear()
 
     def _back(self) -> None:
+        if self.board.editor:
+            self.board.editor.cancel()
         in_message = self.reader.conversation.has_focus
         self.reader.conversation.unpick()
         self.board.toast.hide()

@@ -105,7 +105,7 @@ def badge(todo: Todo, now: datetime) -> Remark | None:
 def model(status: ModelStatus | None) -> tuple[str, str]:
     """Which model is running, and why."""
     if status is None:
-        return "The model is not running", "It starts when there is mail to read."
+        return "The model is idle", "It starts when mail arrives."
     which, _, why = str(status).partition(": ")
     return which, why[:1].upper() + why[1:]
 
