@@ -89,6 +89,7 @@ def press(desktop: Desktop, key: str) -> tuple[float, float]:
 
 def measure(desktop: Desktop, condition: str, holds: Callable[[], bool]) -> None:
     times: dict[str, list[tuple[float, float]]] = {name: [] for name in KEYS.values()}
+    press(desktop, "1")
     for key in cycle(KEYS):
         timing = press(desktop, key)
         if not holds() or len(times["accept"]) == ROUNDS:
