@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -120,10 +122,12 @@ def _show(arguments: argparse.Namespace) -> int:
 
 
 def _remove(arguments: argparse.Namespace) -> int:
+    from todo_desktop.cli.calendar import pass_on
     from todo_desktop.core import App
 
     with App() as app:
         app.accounts.remove(arguments.address)
+        pass_on(app)
     say(f"Removed {arguments.address}, with its mail and to-dos. The mailbox itself is untouched.")
     return 0
 
@@ -193,26 +197,33 @@ def _secret(app: "App", account: "Account") -> str | None:
         return None
     provider = provider_at(server)
     if server.oauth:
-        client_secret = _ask("Client secret: ") if provider and provider.client_secret else ""
+        client_secret = ask_secret("Client secret: ") if provider and provider.client_secret else ""
         return app.accounts.authorise(account.address, server.oauth, client_secret, browse)
     if provider:
         complain(provider.needs)
-    if password := _ask(f"Password for {account.address}: "):
+    if password := ask_secret(f"Password for {account.address}: "):
         return password
     raise UserError("No password was given. Type it, pipe it in, or use --password-command.")
 
 
-def _ask(prompt: str) -> str:
+def ask_secret(prompt: str) -> str:
     from getpass import getpass
 
     return getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
 
 
 def _save(app: "App", account: "Account", secret: str | None) -> "Account":
+    with certificate_offered():
+        return (app.accounts.update if account.id else app.accounts.add)(account, secret)
+
+
+@contextmanager
+def certificate_offered() -> Iterator[None]:
+    """Shows a certificate that cannot be verified, and says how to trust it."""
     from todo_desktop.core.accounts import UntrustedCertificate
 
     try:
-        return (app.accounts.update if account.id else app.accounts.add)(account, secret)
+        yield
     except UntrustedCertificate as error:
         offered = error.certificate
         for line in (f"Issued to: {offered.subject}", f"Issued by: {offered.issuer}", f"Expires:   {offered.expires}"):

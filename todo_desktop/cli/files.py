@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from todo_desktop.cli.calendar import pass_on
 from todo_desktop.cli.output import Commands, complain, counted, day_words, emit, say, source_record
 from todo_desktop.errors import UserError
 
@@ -79,6 +80,7 @@ def _import(args: argparse.Namespace) -> int:
         known = len(imported.messages) - imported.new
         summary = f"{counted(len(added), 'new to-do')} in {counted(imported.new, 'new message')}"
         complain(f"{summary}; {known:,} seen before. {app.model.status or ''}".strip())
+        pass_on(app)
     return 1 if imported.errors else 0
 
 

@@ -4,6 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from todo_desktop.cli.account import days
+from todo_desktop.cli.calendar import pass_on
 from todo_desktop.cli.output import Commands, complain, counted, say
 from todo_desktop.errors import UserError
 
@@ -31,6 +32,7 @@ def _sync(arguments: argparse.Namespace) -> int:
 
         app.changes.subscribe(lambda changes: added.update(changes.added))
         statuses = app.sync.run(arguments.days, show)
+        passed_on = pass_on(app, retry=True)
     if not statuses:
         raise UserError("There is no account yet. Add one with: todo-desktop account add ADDRESS")
     for status in statuses:
@@ -39,4 +41,4 @@ def _sync(arguments: argparse.Namespace) -> int:
         if not status.problem:
             say(f"{status.address}: {counted(status.done, 'new message')}")
     say(counted(len(added), "new to-do"))
-    return int(any(status.problem or status.errors for status in statuses))
+    return int(not passed_on or any(status.problem or status.errors for status in statuses))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from todo_desktop.cli.calendar import pass_on
 from todo_desktop.cli.listing import print_todos
 from todo_desktop.cli.output import Commands, say
 
@@ -51,6 +52,7 @@ def _run(act: _Command, args: argparse.Namespace) -> int:
     with App() as app:
         act(app, args)
         print_todos(app, [app.todos.get(todo) for todo in args.ids], as_json=False)
+        pass_on(app)
     return 0
 
 

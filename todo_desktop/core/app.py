@@ -20,6 +20,7 @@ from todo_desktop.store.database import Store
 
 if TYPE_CHECKING:
     from todo_desktop.core.accounts import Accounts
+    from todo_desktop.core.calendars import Calendars, Exports
     from todo_desktop.core.sync import Sync
 
 
@@ -44,14 +45,15 @@ class App:
         self.mailbox = Mailbox(self)
         self.triage = Triage(self)
         self.intake = Intake(self)
-        self._closing = ExitStack()
+        self.closing = ExitStack()
+        """What is to be cleaned up once the store is closed."""
 
     @classmethod
     def temporary(cls, *, model: Model | None = None) -> Self:
         """An empty app, for the demo. Its home is deleted when it is closed."""
         folder = tempfile.TemporaryDirectory(prefix="todo-desktop-demo-", ignore_cleanup_errors=True)
         app = cls(Path(folder.name), model=model)
-        app._closing.enter_context(folder)
+        app.closing.enter_context(folder)
         return app
 
     @cached_property
@@ -66,6 +68,19 @@ class App:
 
         sync: Sync = vars(self).setdefault("sync", Sync(self))  # Two threads may get here at once.
         return sync
+
+    @cached_property
+    def exports(self) -> "Exports":
+        from todo_desktop.core.calendars import Exports
+
+        return Exports(self)
+
+    @cached_property
+    def calendars(self) -> "Calendars":
+        from todo_desktop.core.calendars import Calendars
+
+        calendars: Calendars = vars(self).setdefault("calendars", Calendars(self))
+        return calendars
 
     def configure(self, **values: Any) -> None:
         """Change and save some fields of `settings`."""
@@ -84,10 +99,11 @@ class App:
         load_sample(self)
 
     def close(self) -> None:
-        with self._closing:
+        with self.closing:
             self.model.close()  # First, so that a sync does not wait for it.
-            if "sync" in vars(self):
-                self.sync.stop()
+            for service in ("sync", "calendars"):
+                if service in vars(self):
+                    vars(self)[service].stop()
             self.store.close()
 
     def __enter__(self) -> Self:

@@ -3,7 +3,6 @@
 import json
 import locale
 import os
-import tempfile
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from datetime import date
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from lhs_runtime.types import ModelChoice
+from todo_desktop.core.files import replace_file
 from todo_desktop.errors import UserError
 
 
@@ -24,6 +24,8 @@ class Settings:
     """Whether 3/4 is the third of April. None follows the system's locale."""
     notifications: bool = True
     theme: Literal["system", "light", "dark"] = "system"
+    calendar: str | None = None
+    """The user's calendar program, which settles whether to-dos go to it as events or as tasks."""
 
     @property
     def reads_day_first(self) -> bool | None:
@@ -53,14 +55,7 @@ def save_settings(home: Path, settings: Settings) -> None:
     """Keys that only a newer release knows are kept."""
     path = home / "settings.json"
     text = json.dumps(_saved(path) | asdict(settings), indent=2)
-    try:
-        with tempfile.NamedTemporaryFile("w", dir=home, encoding="utf-8", delete=False) as draft:
-            draft.write(f"{text}\n")
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(path)
-    except OSError as error:
-        raise UserError(f"Cannot save {path}: {error.strerror}.") from error
+    replace_file(path, f"{text}\n".encode())
 
 
 def _saved(path: Path) -> dict[str, Any]:

@@ -32,6 +32,11 @@ class Todos:
             raise UserError(f"There is no to-do {todo}.")
         return found
 
+    def some(self, todos: Collection[int]) -> list[Todo]:
+        """Those of `todos` that exist and are not hidden by muting."""
+        with self._app.store.read() as db:
+            return views.some(db, todos, self._app.now())
+
     def sources(self, todos: Collection[int]) -> dict[int, list[Source]]:
         """What to highlight for each of `todos`: the oldest message first, and in each message the trigger first."""
         with self._app.store.read() as db:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from todo_desktop.errors import UserError
 
-MIGRATIONS = (("accounts.sql", "schema.sql"),)
+MIGRATIONS = (("accounts.sql", "schema.sql", "calendars.sql"),)
 """Entry n holds the scripts that turn format n into format n + 1. A released entry never changes."""
 FORMAT = len(MIGRATIONS)
 

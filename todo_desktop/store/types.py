@@ -113,5 +113,9 @@ class StoredMessage:
 
     @property
     def link(self) -> str | None:
-        """The `mid:` URL that opens it in a mail client."""
-        return f"mid:{quote(self.message_id, safe='@')}" if self.message_id else None
+        return message_link(self.message_id)
+
+
+def message_link(message_id: str | None) -> str | None:
+    """The `mid:` URL that opens a message in a mail client."""
+    return f"mid:{quote(message_id, safe='@')}" if message_id else None

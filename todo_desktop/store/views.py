@@ -69,6 +69,11 @@ def one(db: Connection, todo: int, now: datetime) -> Todo | None:
     return _todo(row) if row else None
 
 
+def some(db: Connection, todos: Collection[int], now: datetime) -> list[Todo]:
+    query = f"{_ROWS} SELECT {_COLUMNS} FROM rows WHERE NOT hidden AND id IN (SELECT value FROM json_each(:ids))"
+    return [_todo(row) for row in db.execute(f"{query} ORDER BY id", _parameters(now) | {"ids": listed(todos)})]
+
+
 def sources(db: Connection, todos: Collection[int]) -> dict[int, list[Source]]:
     marks: dict[int, dict[int, list[tuple[Span, Role]]]] = {todo: {} for todo in todos}
     ids = (listed(todos),)

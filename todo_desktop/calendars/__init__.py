@@ -1,0 +1,1 @@
+"""To-dos as other programs want them: iCalendar, CalDAV and plain lists."""
