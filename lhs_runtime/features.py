@@ -120,7 +120,7 @@ def collate(rows: Sequence[Arrays], fill: int = 0) -> Arrays:
         shape = map(max, zip(*(row[name].shape for row in rows), strict=True))
         batch[name] = np.full((len(rows), *shape), fill, dtype=example.dtype)
         for number, row in enumerate(rows):
-            batch[name][(number, *map(slice, row[name].shape))] = row[name]
+            batch[name][number, ...][tuple(map(slice, row[name].shape))] = row[name]
     return batch
 
 

@@ -11,13 +11,13 @@ from lhs_runtime.features import CATEGORIES, LABELS, Array
 from lhs_runtime.passages import FIRST_SENTENCE
 from lhs_runtime.pipeline import Reading, Trigger
 from lhs_runtime.text.dates import resolve
-from lhs_runtime.text.overlap import rouge_n, words
+from lhs_runtime.text.overlap import content_words
 from lhs_runtime.text.plain_title import plain_title
 from lhs_runtime.text.sentences import sentence_at
 from lhs_runtime.types import Action, Analysis, Category, Change, Doer, Span, Task, Update
 
-SAME_ERRAND = 0.75
-"""Titles whose ROUGE-1 is at least this are one finding."""
+SAME_ERRAND = 0.6
+"""Two titles are one finding if the longer has all the words of the shorter, and they are this share of its own."""
 UNSURE_TITLE = -0.95
 """A title whose mean log probability is lower gives way to the trigger's own words."""
 _MOST_DUE_TOKENS, _MOST_SUPPORT = 16, 2
@@ -109,12 +109,10 @@ def _is_same_errand(a: Task | Update, b: Task | Update) -> bool:
     def party(finding: Task | Update) -> object:
         return (finding.doer, finding.assignees) if isinstance(finding, Task) else finding.change
 
-    x, y = words(a.title), words(b.title)
+    x, y = sorted((set(content_words(finding.title)) for finding in (a, b)), key=len)
     # "Send the March report" and "Send the April report" each have a word that the other lacks.
-    contained = {*x} <= {*y} or {*y} <= {*x}
-    return (
-        party(a) == party(b) and not (a.due and b.due and a.due != b.due) and contained and rouge_n(x, y) >= SAME_ERRAND
-    )
+    alike = x <= y and len(x) >= SAME_ERRAND * len(y)
+    return alike and party(a) == party(b) and not (a.due and b.due and a.due != b.due)
 
 
 def _actions(reading: Reading) -> Iterator[Action]:

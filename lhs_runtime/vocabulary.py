@@ -24,7 +24,7 @@ class Vocabulary:
         self.encode = lru_cache(maxsize=50_000)(self._encode)
         self.start = 0
         """Opens a title: `<pad>` for T5 and `<s>` for BART."""
-        self.end: int = tokenizer.token_to_id("</s>")
+        self.end = tokenizer.encode("</s>", add_special_tokens=False).ids[-1]
         self.opening: Tokens = (0,) if tokenizer.id_to_token(0) == "<s>" else ()
         """What the backbone expects before its input."""
         self.separator = self._attached(";")[0]

@@ -37,7 +37,7 @@ class Attention(nn.Module):
         return output
 
     def _split(self, x: Tensor) -> Tensor:
-        return x.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        return torch.unflatten(x, -1, (self.heads, -1)).transpose(1, 2)
 
 
 class FeedForward(nn.Module):
@@ -62,7 +62,7 @@ class Residual(nn.Module):
         return working(self.norm(x) if self.first else x)
 
     def leave(self, x: Tensor, change: Tensor) -> Tensor:
-        return x + change if self.first else self.norm(working(x) + change)  # type: ignore[no-any-return]
+        return x + change if self.first else self.norm(working(x) + change)
 
 
 class Layer(nn.Module):

@@ -5,7 +5,8 @@ trigger: highlights, the action graph, and keys and values. `decode` writes. Eac
 ONNX graph.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -95,8 +96,8 @@ class LHS(nn.Module):
     def __init__(self, backbone: Backbone) -> None:
         super().__init__()
         self.encoder, self.decoder = backbone.encoder, backbone.decoder
-        self.input_table = nn.Buffer(backbone.input_table)
-        self.output_table = nn.Buffer(backbone.output_table)
+        self.input_table: Tensor = nn.Buffer(backbone.input_table)
+        self.output_table: Tensor = nn.Buffer(backbone.output_table)
         width = backbone.input_table.shape[1]
         self.scale = nn.Buffer(backbone.input_table[::16].float().std())
         """The size of the residual stream, which differs a hundredfold between the backbones."""
@@ -190,7 +191,7 @@ class LHS(nn.Module):
         node_bias = (_log_probability(action_highlights) + _only(actions > 0)).amax(1, keepdim=True)
 
         memory = [text_bias[:, None], node_bias[:, None]]
-        for layer, third in zip(self.decoder.layers, self.graph_attention, strict=True):
+        for layer, third in self._decoder_layers():
             memory += [*layer.cross.remember(marked), *third.attention.remember(graph)]
         due_keys = self.due_keys(torch.cat([normal, self.places(token_places)], -1))
         due_keys = due_keys.unflatten(-1, (2, POINTER_WIDTH)).transpose(1, 2)
@@ -209,7 +210,7 @@ class LHS(nn.Module):
         by_trigger = (text_bias.shape[0], -1, embedded.shape[2])
 
         x, extended = self.decoder.enter(embedded, seen[past:]), []
-        for n, (layer, third) in enumerate(zip(self.decoder.layers, self.graph_attention, strict=True)):
+        for n, (layer, third) in enumerate(self._decoder_layers()):
             entered = layer.around_own.enter(x)
             own = layer.own.remember(entered)
             if cache:
@@ -223,6 +224,10 @@ class LHS(nn.Module):
             x = layer.feed_forward(x).reshape(embedded.shape)
         x = self.decoder.norm(x)
         return Decoded(x @ candidates.T, self.due_query(x) * POINTER_WIDTH**-0.5, extended)
+
+    def _decoder_layers(self) -> Iterator[tuple[Any, Any]]:
+        """Each pretrained `Layer` with its `GraphAttention`."""
+        return zip(self.decoder.layers, self.graph_attention, strict=True)
 
 
 def _log_probability(logits: Tensor) -> Tensor:

@@ -6,10 +6,15 @@ from collections.abc import Sequence
 from functools import cache
 
 _WORD = re.compile(r"[^\W_]+")
+_FUNCTION_WORDS = frozenset(["a", "an", "and", "for", "in", "is", "of", "on", "s", "the", "to", "with"])
 
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in _FUNCTION_WORDS]
 
 
 def f1(shared: float, a: float, b: float) -> float:

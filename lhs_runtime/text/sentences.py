@@ -12,7 +12,9 @@ MAX_CHARS = 600
 _NARROWEST_WRAP = 55
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _ITEM = re.compile(r"(?:[-*•·▪◦–]|\(?\d{1,2}[.)]{1,2}|\(?[a-z]\)|\[[ xX]?\])\s")
-_STOP = re.compile(r"""(?<![.?!…])[.?!…]++["'”’)\]]*+(\s++)""")
+_EMOJI = "[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]"
+_STOP = re.compile(rf"""(?:(?<![.?!…])[.?!…]++["'”’)\]]*+|(?<={_EMOJI})(?=\s++[A-Z]))(\s++)""")
+_EMOJI_BULLET = re.compile(f"{_EMOJI}{{1,4}}")
 _ABBREVIATION = re.compile(
     r"""(?:^|[\s("])(?:mrs?|ms|dr|prof|capt|rev|st|mt|vs?|e\.g|i\.e|cf|approx|attn|ext|dept|[a-hj-z])\.$""",
     re.IGNORECASE,
@@ -64,6 +66,7 @@ def _at_stops(text: str, run: Span) -> Iterator[Span]:
             or (after.isdigit() and _BEFORE_NUMBER.search(before))
             or (after.islower() and _DOTTED.search(before))
             or _ITEM.fullmatch(text, start, end + 1)
+            or _EMOJI_BULLET.fullmatch(text, start, end)
         ):
             yield Span(start, end)
             start = following

@@ -99,7 +99,8 @@ def ablate(run: Run, messages: int) -> Iterator[dict[str, object]]:
 def titles_given_triggers(pipeline: Pipeline, records: Sequence[Record]) -> dict[str, float]:
     """ROUGE in the paper's setting, where it is known which to-do to write."""
     records = [record for record in records if record.items]
-    work, readings = [], pipeline.read([record.message for record in records])
+    work: list[tuple[list[str], Trigger]] = []
+    readings = pipeline.read([record.message for record in records])
     for record, own in zip(records, readings, strict=True):
         for reading in own:
             passage, wanted = reading.text.passage, dict[tuple[int, int], list[str]]()

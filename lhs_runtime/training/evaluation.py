@@ -70,7 +70,7 @@ def expected(record: Record) -> Iterator[Entry]:
 def _entries(record: Record, tasks: Iterable[Task]) -> Iterator[Entry]:
     for task in tasks:
         if kind := kind_for(task, record.message, {record.owner}):
-            yield Entry(kind, task.title, task.sources[0], task.due and task.due.isoformat()[:10], task.maybe)
+            yield Entry(kind, task.title, task.sources[0], task.due.isoformat()[:10] if task.due else None, task.maybe)
 
 
 def match(gold: Sequence[Entry], predicted: Sequence[Entry]) -> list[tuple[Entry, Entry]]:

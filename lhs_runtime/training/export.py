@@ -129,6 +129,7 @@ def _finish(model: onnx.ModelProto, folder: Path) -> onnx.ModelProto:
             onnx.external_data_helper.set_external_data(tensor, WEIGHTS, 8 + header_size + start, end - start)
             tensor.ClearField("raw_data")
     graph = model.graph
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]
+    for part in parts:
         part.ClearField("metadata_props")
     return model

@@ -51,7 +51,7 @@ def losses(network: LHS, batch: Batch, lexicon: Tensor, start: int) -> Iterator[
     # Decoding chooses among the message's tokens and the lexicon's, so training scores no others.
     title = wanted["title"]
     known = title.clamp(min=0)
-    candidates = torch.cat([lexicon, ids.flatten(), known.flatten()]).unique()
+    candidates = torch.unique(torch.cat([lexicon, ids.flatten(), known.flatten()]))
     given = F.pad(known[:, :-1], (1, 0), value=start)
     decoded = network.decode(network.input_table[given], network.output_table[candidates], focused.memory, [])
     columns = torch.searchsorted(candidates, known).where(title != UNKNOWN, UNKNOWN)

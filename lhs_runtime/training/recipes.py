@@ -25,7 +25,7 @@ from lhs_runtime.types import ModelError
 from lhs_runtime.vocabulary import Vocabulary
 
 FULL_BASE, DISTILLED_BASE = "facebook/bart-base", "google/flan-t5-small"
-ADAPTER_RANK, ADAPTER_RATE, DISTILLED_RATE = 48, 6e-4, 2e-3
+ADAPTER_RANK, ADAPTER_RATE, DISTILLED_RATE = 48, 6e-4, 3e-3
 LONGEST_TAUGHT = 130
 """In words. Longer unlabelled messages are mostly news, and would take half of the time."""
 

@@ -44,6 +44,7 @@ texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=8), max_size=25).map
         "Hi Sam,|\n|Dr. Lee is in on Feb. 3, e.g. after lunch.| |Can you come?|\n|Dana",
         "Could you please send the signed copy of the contract over to\nMaria before she leaves?| |thanks",
         "To do:|\n|1. Book the room|\n|- call the caterer",
+        "He suspects nothing 🤫| |Can you order the cake?|\n|✅ Pay the 🎂 man",
         "It costs $4.50 at example.com, etc. and more... who knows.",
     ],
 )
@@ -176,3 +177,17 @@ def test_what_a_task_means_for_alex(sender, to, doer, assignees, kind):
     task = Task(title="Send it", confidence=1, maybe=False, sources=(), doer=doer)
     task = replace(task, assignees=tuple(person.address for person in assignees))
     assert kind_for(task, mail("", sender=sender, to=tuple(to)), {ALEX.address}) == kind
+
+
+@pytest.mark.parametrize(
+    ("to", "text", "kind"),
+    [
+        (ANNA, "Hi Anna, please send it.", None),
+        (Person("Alex Moreau", "old-address@example.org"), "Hi Alex, please send it.", "request"),
+        (Person("Design Team", "design@example.com"), "Hi team, please send it.", "request"),
+    ],
+    ids=["blind copy", "unknown alias", "list"],
+)
+def test_a_request_that_does_not_list_alex(to, text, kind):
+    task = Task(title="Send it", confidence=1, maybe=False, sources=(), doer="recipient", assignees=(to.address,))
+    assert kind_for(task, mail(text, to=(to,)), {ALEX.address}) == kind
