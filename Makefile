@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DEMO_EXTRA := $(if $(shell nvidia-smi -L 2>/dev/null | grep '^GPU'),cuda,base)
-TEST_PACKAGES := dovecot-imapd dbus gnome-keyring strace fonts-dejavu-core
+TEST_PACKAGES := dovecot-imapd dbus gnome-keyring strace thunderbird iproute2 fonts-dejavu-core
 QT_PACKAGES := libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 \
 	libxcb-shape0 libxkbcommon-x11-0
 

@@ -53,7 +53,7 @@ def test_discovery(app, user, radicale, path):
         ("Home", ("task", "event")),
         ("Work", ("event",)),
     ]
-    with pytest.raises(UserError, match="takes no tasks"):
+    with pytest.raises(UserError, match="only events"):
         app.calendars.connect(user.server, PASSWORD, found[1], "task")
 
 
@@ -99,11 +99,17 @@ def test_complete_and_reopen_there(app, user, budget, connect):
     user.change(budget, status="NEEDS-ACTION", completed=None)
     update(app)
     assert app.todos.get(budget.id).state == "accepted"
+    app.triage.undo()
+    update(app)
+    assert user.entries()["Send it"].status.value == "COMPLETED"
 
 
 def test_events(app, user, budget, connect):
     (milk,) = app.triage.add("Buy milk").added
     connect("event")
+    user.make_calendar("Another", "VTODO")
+    offered = app.calendars.discover(user.server, PASSWORD)
+    assert [(calendar.name, calendar.forms) for calendar in offered] == [("Home", ("event",)), ("Another", ("task",))]
     assert user.entries()[TITLE].dtend.value == date(2026, 5, 9)
     assert [entry.id for entry in app.calendars.status("server").undated] == [milk]
     app.triage.edit(milk, due="2026-06-01")
@@ -208,6 +214,20 @@ def test_entries_that_are_not_ours_are_not_touched(app, user, radicale, budget, 
     update(app)
     assert [user.send("GET", path) for path in paths] == before
     assert not any("dentist" in request["PATH_INFO"] for request in radicale.requests)
+
+
+@pytest.mark.parametrize("damage", [b"DTSTART:soon", b"SEQUENCE:1\nSEQUENCE:2", b"END:VEVENT", b"no colon"])
+def test_an_entry_that_cannot_be_read_is_left_alone(app, user, radicale, budget, connect, damage):
+    def hook(request, answer):
+        request.pop("HTTP_ACCEPT_ENCODING", None)
+        status, headers, body = answer()
+        return status, headers, body.replace(b"TRANSP:TRANSPARENT", damage)
+
+    connect("event")
+    radicale.hook = hook
+    app.triage.edit(budget.id, title="New")
+    update(app)
+    assert list(user.entries()) == [TITLE] and "left alone" in notes(app)[0]
 
 
 def test_one_that_is_refused_does_not_hold_up_the_others(app, user, budget, connect):

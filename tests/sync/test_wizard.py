@@ -140,7 +140,7 @@ def test_cancelling_while_it_connects_keeps_nothing(qtbot, until, app, wizard, m
     qtbot.keyClick(wizard.form.password, Qt.Key.Key_Return)
     qtbot.keyClick(wizard, Qt.Key.Key_Escape)
     cancelled.set()
-    until(lambda: not wizard._background.busy)
+    until(lambda: not wizard.background.busy)
     assert (relay.count(b"AUTHENTICATE"), app.accounts.all(), vault.entries) == (1, [], {})
 
 

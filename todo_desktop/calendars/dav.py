@@ -96,7 +96,7 @@ class Client:
         """Those that can be written to. The URL may be the server's, the user's or a calendar's."""
         with self._explained():
             try:
-                found = self._dav.get_calendars(self._dav.principal())
+                found = self._dav.get_calendars()
             except _FAULTS as error:  # It may be a web site, with the server somewhere below it.
                 if getattr(error, "status", None) == HTTPStatus.UNAUTHORIZED:
                     raise
@@ -129,7 +129,7 @@ class Client:
                     raise ValueError
                 for result in answer.parse_propfind():
                     etag, text = (result.properties.get(prop.tag) or "" for prop in (dav.GetEtag, cdav.CalendarData))
-                    if result.status != HTTPStatus.NOT_FOUND:
+                    if result.status != HTTPStatus.NOT_FOUND and (text or not data):
                         found[PurePosixPath(result.href).stem] = Stored(etag, text)
         return found
 

@@ -81,7 +81,7 @@ def component(entry: Entry, form: Form) -> Component:
         alarm.add("action", "DISPLAY")
         alarm.add("description", "A to-do is due")
         ahead = _BEFORE_A_TIME if timed else _BEFORE_A_DAY
-        alarm.add("trigger", -ahead, {"related": "END"} if form == "task" else None)
+        alarm.add("trigger", -ahead, {"related": "END"} if form == "task" else {})
         made.add_component(alarm)
     return made
 

@@ -48,7 +48,7 @@ def _markdown(entry: Entry) -> str:
     def plain(text: str) -> str:
         return _OPENS_A_BLOCK.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
 
-    notes = "; ".join(filter(None, (plain(entry.person), entry.due and f"due {_local(entry.due)}")))
+    notes = "; ".join(filter(None, (plain(entry.person), f"due {_local(entry.due)}" if entry.due else "")))
     line = f"- [{' ' if entry.status == 'open' else 'x'}] {plain(entry.title)}{notes and f' ({notes})'}\n"
     source = " ".join(filter(None, (plain(entry.sentence), entry.link and f"[mail]({entry.link})")))
     return line + (source and f"  > {source}\n")
@@ -58,7 +58,7 @@ def _todotxt(entry: Entry) -> str:
     """The date in front keeps a title from being read as a priority or as the mark of a finished task."""
     day, _, hour = _local(entry.due).partition(" ")
     words = (
-        entry.closed and f"x {entry.closed.astimezone():%Y-%m-%d}",
+        f"x {entry.closed.astimezone():%Y-%m-%d}" if entry.closed else "",
         f"{entry.created.astimezone():%Y-%m-%d}",
         _TODOTXT_TAG.sub(r"\g<0> ", entry.title),
         f"@{entry.kind}",

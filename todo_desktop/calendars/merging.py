@@ -3,7 +3,7 @@
 An entry has a few parts. Each is known by a mark, and is rewritten only while it bears a mark that this app gave it.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, date, datetime
 from hashlib import sha256
 from typing import NamedTuple
@@ -28,7 +28,7 @@ _KNOWN = {"UID", "DTSTAMP", "CREATED", "LAST-MODIFIED", "SEQUENCE", "TRANSP"}.un
 
 class NotOurs(UserError):
     def __init__(self) -> None:
-        super().__init__("The server holds something else in its place, which is left alone.")
+        super().__init__("The server holds something else or something unreadable in its place, which is left alone.")
 
 
 class Merge(NamedTuple):
@@ -36,7 +36,7 @@ class Merge(NamedTuple):
     """What to write, if anything."""
     ours: Ours
     """Once that has been written."""
-    conflicts: list[str]
+    conflicts: Sequence[str]
     """The parts that were changed on both sides. They stay as they are on the server."""
 
 
@@ -54,15 +54,15 @@ class ServerCopy:
     def __init__(self, data: str, uid: str) -> None:
         try:
             self._calendar = Calendar.from_ical(data.encode())
-        except ValueError:
+            entries = [part for part in self._calendar.subcomponents if part.name != "VTIMEZONE"]
+            (self._entry,) = (entry for entry in entries if "RECURRENCE-ID" not in entry)
+            self._sequence = int(self._entry.get("SEQUENCE", 0))
+            self.marks = marks(self._entry)
+        except (ValueError, TypeError):
             raise NotOurs from None
-        entries = [part for part in self._calendar.subcomponents if part.name != "VTIMEZONE"]
-        main = [entry for entry in entries if "RECURRENCE-ID" not in entry]
         # What the parser could not read would be lost in writing it back.
-        if len(main) != 1 or main[0].get("UID") != uid or any(part.errors for part in self._calendar.walk()):
+        if self._entry.get("UID") != uid or any(part.errors for part in self._calendar.walk()):
             raise NotOurs
-        self._entry = main[0]
-        self.marks = marks(self._entry)
 
     def is_untouched(self, ours: Ours) -> bool:
         return all(mark in ours[part] for part, mark in self.marks.items())
@@ -82,13 +82,12 @@ class ServerCopy:
             return Merge(None, after, conflicts)
         if "reminder" in changing:
             self._entry.subcomponents = wanted.subcomponents
-        sequence = max(int(self._entry.get("SEQUENCE", 0)) + 1, int(wanted["SEQUENCE"]))
         for name in ("DTSTAMP", "LAST-MODIFIED", *(name for part in changing for name in _PROPERTIES.get(part, ()))):
             if name in wanted:
                 self._entry[name] = wanted[name]
             else:
                 self._entry.pop(name, None)
-        self._entry["SEQUENCE"] = sequence
+        self._entry["SEQUENCE"] = max(self._sequence + 1, wanted.get("SEQUENCE"))
         return Merge(serialise(self._calendar), after, conflicts)
 
 

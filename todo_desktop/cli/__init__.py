@@ -11,7 +11,7 @@ from lhs_runtime.types import ModelError
 from todo_desktop.cli.output import complain
 from todo_desktop.errors import UserError
 
-_MODULES = ("window", "files", "account", "sync", "listing", "triage", "calendar", "model")
+_MODULES = ("window", "files", "account", "sync", "listing", "triage", "calendar", "thunderbird", "model")
 _INTERRUPTED = 130
 
 

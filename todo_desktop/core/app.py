@@ -21,6 +21,7 @@ from todo_desktop.store.database import Store
 if TYPE_CHECKING:
     from todo_desktop.core.accounts import Accounts
     from todo_desktop.core.calendars import Calendars, Exports
+    from todo_desktop.core.display import Display
     from todo_desktop.core.sync import Sync
 
 
@@ -68,6 +69,12 @@ class App:
 
         sync: Sync = vars(self).setdefault("sync", Sync(self))  # Two threads may get here at once.
         return sync
+
+    @cached_property
+    def display(self) -> "Display":
+        from todo_desktop.core.display import Display
+
+        return Display(self)
 
     @cached_property
     def exports(self) -> "Exports":

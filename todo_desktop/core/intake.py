@@ -58,9 +58,7 @@ class Intake:
 
         `progress` gets the number of messages so far. Each batch commits, so a second run resumes.
         """
-        changes = self.set_addresses(None, self.addresses(in_files=True) | read_addresses(me))
-        if not self.addresses():
-            raise UserError("Give your own address first, so that your promises can be told from other people's.")
+        changes = self.add_addresses(read_addresses(me))
         arrivals: list[_Arrival] = []
         errors = []
         for batch in batches(paths):
@@ -79,6 +77,13 @@ class Intake:
         """All of the user's own addresses, or only those that were given for imported files."""
         with self._app.store.read() as db:
             return addresses.own_in_files(db) if in_files else addresses.own(db)
+
+    def add_addresses(self, own: Collection[str]) -> Changes:
+        """For mail that comes by way of no account. Raises `UserError` if the user then still has no address."""
+        changes = self.set_addresses(None, {*self.addresses(in_files=True), *own}) if own else Changes()
+        if not self.addresses():
+            raise UserError("Give your own address first, so that your promises can be told from other people's.")
+        return changes
 
     def set_addresses(self, account: int | None, own: Collection[str]) -> Changes:
         """Say which addresses are the user's in an account, or in imported files. Stored mail is judged again."""

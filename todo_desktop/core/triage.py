@@ -1,7 +1,6 @@
 """What the user does to the list. Each call is one transaction and one step of undo."""
 
 import json
-import textwrap
 from collections.abc import Callable, Collection, Sequence
 from datetime import datetime, time
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,7 @@ from lhs_runtime.ownership import Kind
 from lhs_runtime.types import Span
 from todo_desktop.core.changes import Changes
 from todo_desktop.core.suggesting import suggest
-from todo_desktop.core.typed import read_deadline, read_title
+from todo_desktop.core.typed import read_deadline, read_title, title_from
 from todo_desktop.errors import UserError
 from todo_desktop.store import addresses, corrections, messages, suggestions
 from todo_desktop.store import todos as rows
@@ -35,7 +34,6 @@ _LABELS = {
     "mute": "Mute {}",
     "unmute": "Unmute {}",
 }
-_PICKED_TITLE = 120
 
 
 class Triage:
@@ -103,12 +101,9 @@ class Triage:
         """A to-do from selected text. By default the text is its title, and who wrote it settles the kind."""
         span = self._selection(message, span)
         mail = self._app.mailbox.get(message).message
-        if title is None:
-            sentence = span.of(mail.text)
-            title = textwrap.shorten(sentence, _PICKED_TITLE, placeholder="…").rstrip(".") or sentence
         return self._add(
             {
-                "title": read_title(title),
+                "title": read_title(title_from(span.of(mail.text)) if title is None else title),
                 "kind": kind or ("commitment" if mail.sender.address in self._app.intake.addresses() else "request"),
                 "due": due_text(self.read_deadline(due)),
                 "picked_from": message,

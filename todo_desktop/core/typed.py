@@ -1,6 +1,7 @@
 """Reading what the user types: titles, deadlines and addresses."""
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -10,6 +11,7 @@ from todo_desktop.store.types import Due
 
 LONGEST_TITLE = 500
 
+_PICKED_TITLE = 120
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ]\d\d:\d\d[\d:.+Z-]*)?")
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
 _YEARS = range(1971, 2100)
@@ -22,6 +24,10 @@ def read_title(text: str) -> str:
     if len(title) > LONGEST_TITLE:
         raise UserError(f"A title can have at most {LONGEST_TITLE} characters.")
     return title
+
+
+def title_from(selected: str) -> str:
+    return textwrap.shorten(selected, _PICKED_TITLE, placeholder="…").rstrip(".") or selected
 
 
 def read_deadline(words: str, now: datetime, day_first: bool | None) -> Due | None:

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from sqlite3 import Connection
 
+from todo_desktop.store.columns import IN_LIST, listed
+
 
 def own(db: Connection) -> set[str]:
     return {address for (address,) in db.execute("SELECT address FROM own_addresses")}
@@ -15,6 +17,13 @@ def own_in_files(db: Connection) -> set[str]:
 def set_own(db: Connection, account: int | None, addresses: Collection[str]) -> None:
     db.execute("DELETE FROM own_addresses WHERE account IS ?", (account,))
     db.executemany("INSERT INTO own_addresses VALUES (?, ?)", ((address, account) for address in addresses))
+
+
+def account_of(db: Connection, addresses: Collection[str]) -> int | None:
+    """The first account that has one of them."""
+    query = f"SELECT min(account) FROM own_addresses WHERE address {IN_LIST}"
+    account: int | None = db.execute(query, (listed(addresses),)).fetchone()[0]
+    return account
 
 
 def has_account(db: Connection, account: int) -> bool:

@@ -40,6 +40,7 @@ class Desktop:
             self.session.run_long("Reading the sample mailbox", lambda _: app.load_sample())
         else:
             self.session.background.run(lambda: app.sync.start())
+            self.session.background.run(lambda: app.calendars.start())
             self.session.background.run(lambda: not (app.accounts.all() or app.todos.counts()[View.ALL]), self._welcome)
         self.session.poll()
 

@@ -27,6 +27,8 @@ class Status:
     accounts: list["AccountStatus"] = field(default_factory=list)
     paused: bool = False
     model: ModelStatus | None = None
+    calendar: str | None = None
+    """Why the calendar server waits for the user."""
 
     @property
     def first_sync(self) -> bool:
@@ -108,6 +110,7 @@ class Session(QObject):
 
     def sync_now(self) -> None:
         self.background.run(lambda: self.app.sync.now())
+        self.background.run(lambda: self.app.calendars.now())
 
     def toggle_pause(self) -> None:
         self.background.run(lambda: self.app.sync.resume() if self.app.sync.paused else self.app.sync.pause())
@@ -146,7 +149,9 @@ class Session(QObject):
             self.changed.emit()
 
     def _read_status(self) -> Status:
-        return Status(self.app.sync.statuses(), self.app.sync.paused, self.app.model.status)
+        return Status(
+            self.app.sync.statuses(), self.app.sync.paused, self.app.model.status, self.app.calendars.halted()
+        )
 
     def _ask_status(self) -> None:
         self._statuses.ask(self._read_status)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QLineE
 from todo_desktop.ui import autostart, wording
 from todo_desktop.ui.accounts import AccountsPage
 from todo_desktop.ui.background import Background
+from todo_desktop.ui.calendar.page import CalendarPage
 from todo_desktop.ui.session import Session
 from todo_desktop.ui.theme import apply_theme
 from todo_desktop.ui.widgets import Button, Label, column, frame, printable, row
@@ -41,6 +42,10 @@ class SettingsDialog(QDialog):
             self.tabs.addTab(accounts, "Accounts")
             if session.status and session.status.needs_attention:
                 self.tabs.setCurrentWidget(accounts)
+            calendar = frame(column(CalendarPage(session), margins=_MARGINS))
+            self.tabs.addTab(calendar, "Calendar")
+            if session.status and session.status.calendar and not session.status.needs_attention:
+                self.tabs.setCurrentWidget(calendar)
         self.tabs.addTab(self._muted_senders(), "Muted senders")
         foot = row(self.problem, Button("Close", self.accept))
         foot.setStretch(0, 1)

@@ -92,17 +92,31 @@ class Sidebar(QFrame):
             button.clicked.connect(commands[page.title].trigger)
         self.state = Label(role="caption", wrap=True)
         self.mend = commands.button("settings", "link", "Check the account")
+        self.mend_calendar = commands.button("settings", "link", "Check the calendar")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress")
         self.model_name = Label(role="section", wrap=True)
         self.model_reason = Label(role="caption", wrap=True)
         self._sync = commands.button("sync", "flat", "", "sync")
-        tools = commands.button("settings", "flat", "", "settings"), commands.button("help", "flat", "", "keys")
+        icons = {"settings": "settings", "help": "keys", "export": "export"}
+        tools = [commands.button(name, "flat", "", picture) for name, picture in icons.items()]
         status = column(
             self.state, self.progress, 6, self.model_name, self.model_reason, spacing=3, margins=(9, 12, 4, 8)
         )
         foot = row(*tools, self._sync, None, spacing=0)
-        self.setLayout(column(self.search, *links, None, self.mend, status, foot, spacing=1, margins=(12, 18, 12, 10)))
+        self.setLayout(
+            column(
+                self.search,
+                *links,
+                None,
+                self.mend,
+                self.mend_calendar,
+                status,
+                foot,
+                spacing=1,
+                margins=(12, 18, 12, 10),
+            )
+        )
         self.setFixedWidth(max(button.sizeHint().width() for button in self.buttons.values()) + 24)
         session.status_changed.connect(self._show_status)
         self._show_status()
@@ -124,6 +138,8 @@ class Sidebar(QFrame):
         self.state.setToolTip(tooltip("\n".join(map(str, status.accounts))) if status.accounts else "")
         set_role(self.state, "error" if status.needs_attention and not session.activity else "caption")
         self.mend.setVisible(status.needs_attention)
+        self.mend_calendar.setVisible(status.calendar is not None)
+        self.mend_calendar.setToolTip(tooltip(status.calendar or ""))
         self._sync.setVisible(bool(status.accounts))
         self.progress.setVisible(bool(session.activity) or any(account.total for account in syncing))
         self.progress.setMaximum(0 if session.activity else max(1, sum(account.total for account in syncing)))

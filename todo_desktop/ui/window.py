@@ -25,6 +25,7 @@ _MENU = (
     ("accept", "done", "snooze", "edit", "set_deadline"),
     ("dismiss", "dismiss_why", "mute"),
     ("follow_up", "open"),
+    ("to_calendar", "export"),
 )
 
 
@@ -125,6 +126,7 @@ class Window(QWidget):
             "set_deadline": partial(decisions.edit, deadline=True),
             "mute": decisions.mute,
             "follow_up": decisions.follow_up,
+            "to_calendar": self._add_to_calendar,
             "add": decisions.add,
             "undo": decisions.undo,
             "next": partial(self._step, 1),
@@ -147,6 +149,7 @@ class Window(QWidget):
             "sync": self.session.sync_now,
             "pause": self.session.toggle_pause,
             "import": self._importer.choose,
+            "export": self._export,
             "add_account": self.add_account,
             "settings": self._open_settings,
             "help": lambda: HelpSheet(self).open(),
@@ -184,6 +187,17 @@ class Window(QWidget):
         from todo_desktop.ui.settings import SettingsDialog  # It brings in the mail libraries, which take a while.
 
         SettingsDialog(self.session, self).open()
+
+    def _add_to_calendar(self) -> None:
+        from todo_desktop.ui.calendar.export import add_to_calendar
+
+        add_to_calendar(self.session, self, self.board.toast, [todo.id for todo in self.board.todos()])
+
+    def _export(self) -> None:
+        from todo_desktop.ui.calendar.export import ExportDialog
+
+        todos = [todo.id for todo in self.board.todos()]
+        ExportDialog(self.session, self, self.board.toast, todos, selected=len(todos) > 1).open()
 
     def _start_search(self) -> None:
         self.sidebar.search.setFocus()

@@ -24,10 +24,15 @@ class Keeper:
 
     def __init__(self, app: "App") -> None:
         self._app = app
+        self._due = 0.0
         self._stirred, self._stopped = threading.Event(), threading.Event()
         app.changes.subscribe(lambda changes: self._stirred.set() if changes.todos else None)
         self._thread = threading.Thread(target=self._run, name="calendars", daemon=True)
         self._thread.start()
+
+    def wake(self) -> None:
+        self._due = 0.0
+        self._stirred.set()
 
     def stop(self) -> None:
         """A change that was made just now gets a moment to go out. What does not is sent next time."""
@@ -36,16 +41,16 @@ class Keeper:
         self._thread.join(2)
 
     def _run(self) -> None:
-        sent, failures, due, last = None, 0, 0.0, False
+        sent, failures, last = None, 0, False
         while not last:
-            self._stirred.wait(max(due - time.monotonic(), 0))
+            self._stirred.wait(max(self._due - time.monotonic(), 0))
             last = self._stopped.wait(SETTLE_SECONDS)
             self._stirred.clear()
             last = last or self._stopped.is_set()
             try:
                 with self._app.store.read() as db:
                     kept = calendars.kept(db)
-                if kept == sent and (last or time.monotonic() < due):
+                if kept == sent and (last or time.monotonic() < self._due):
                     continue
                 sent = kept
                 failed = bool(self._app.calendars.update())
@@ -54,4 +59,4 @@ class Keeper:
                 failed = True
             pause = BACK_OFF_SECONDS[min(failures, len(BACK_OFF_SECONDS) - 1)] if failed else POLL_SECONDS
             failures = failures + 1 if failed else 0
-            due = time.monotonic() + pause
+            self._due = time.monotonic() + pause

@@ -78,6 +78,11 @@ class Calendars:
             notes=[(entry, note) for entry in accepted if entry.uid in rows and (note := rows[entry.uid].note)],
         )
 
+    def halted(self) -> str | None:
+        """Why the server is not tried until the user acts. Cheap enough to poll."""
+        stored = self._stored("server")
+        return stored.problem if stored and stored.halted else None
+
     def keep_file(self, path: Path, form: Form) -> None:
         """Write the accepted to-dos there, now and whenever they change."""
         path = path.expanduser().absolute()
@@ -93,30 +98,32 @@ class Calendars:
             calendars.delete(db, "file")
 
     def discover(self, server: DavServer, password: str | None) -> list[DavCalendar]:
-        """Signs in, and keeps nothing. Raises `UntrustedCertificate` for one that the user may pin."""
+        """Signs in, and keeps nothing. Raises `UntrustedCertificate` for one that the user may pin.
+
+        The calendar in use comes first, and only in its present form, since an event cannot become a task.
+        """
         with closing(_client(_cleaned(server), password)) as client:
             found = client.calendars()
         if not found:
             raise UserError("This account has no calendar that can be written to. Make one there first.")
-        return found
+        used = stored.settings if (stored := self._stored("server")) else {}
+        current = [calendar._replace(forms=(used["form"],)) for calendar in found if calendar.url == used.get("url")]
+        return current + [calendar for calendar in found if calendar.url != used.get("url")]
 
     def connect(self, server: DavServer, password: str | None, calendar: DavCalendar, form: Form) -> None:
         """Use one that `discover` found, in place of any other. Nothing is sent until `update`."""
         from todo_desktop.remote import secrets
 
         if form not in calendar.forms:
-            raise UserError(f"The calendar “{calendar.name}” takes no {form}s.")
+            raise UserError(f"The calendar “{calendar.name}” can take only {calendar.forms[0]}s from this app.")
         entry = None if server.password_command else f"calendar {uuid.uuid4().hex[:8]}"
         settings = {"server": asdict(_cleaned(server)), "url": calendar.url, "name": calendar.name, "form": form}
         with self._turn("server"):
             old = self._stored("server")
-            same = old is not None and old.settings["url"] == calendar.url
-            if old and same and old.settings["form"] != form:
-                raise UserError(f"“{calendar.name}” is kept as {old.settings['form']}s, which cannot become {form}s.")
             if entry:
                 secrets.save(entry, password or "")
             with self._app.store.write() as db:
-                if not same:
+                if old and old.settings["url"] != calendar.url:
                     calendars.delete(db, "server")
                 calendars.save(db, "server", settings | {"keyring_entry": entry})
         with suppress(NoKeyring):
@@ -141,6 +148,11 @@ class Calendars:
     def start(self) -> None:
         """Keep them current in the background, until the app closes."""
         self._keeper = self._keeper or Keeper(self._app)
+
+    def now(self) -> None:
+        """Have the background look at once."""
+        if self._keeper:
+            self._keeper.wake()
 
     def stop(self) -> None:
         if self._keeper:

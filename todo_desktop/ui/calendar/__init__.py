@@ -1,0 +1,1 @@
+"""Exporting to-dos, and setting up the calendars that are kept current."""
