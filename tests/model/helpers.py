@@ -8,6 +8,8 @@ from lhs_runtime.passages import split_passages
 from lhs_runtime.text.triples import extract_triples
 from lhs_runtime.types import Message, Person
 
+torch.set_num_threads(1)  # With tiny networks, threads only wait for each other.
+
 DANA = Person("Dana Whitfield", "dana@example.com")
 ALEX = Person("Alex Moreau", "alex@example.com")
 ANNA = Person("Anna Berg", "anna@example.com")
