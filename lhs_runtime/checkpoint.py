@@ -23,9 +23,9 @@ class Config:
     slope: float = 1.0
     intercept: float = 0.0
     """With `slope`, turns a trigger's logit into the logit of a calibrated confidence."""
-    sure: float = 0.45
-    sure_update: float = 0.25
-    maybe: float = 0.25
+    sure: float = 0.5
+    sure_update: float = 0.3
+    maybe: float = 0.3
     """The confidences from which a task and an update are reported plainly, and either is reported at all."""
     lexicon: list[str]
     """The plain words that a title may use although the message does not."""

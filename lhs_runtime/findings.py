@@ -25,12 +25,14 @@ _MOST_DUE_TOKENS, _MOST_SUPPORT = 16, 2
 
 def interpret(readings: Sequence[Reading], config: Config, day_first: bool | None = None) -> Analysis:
     found = [f for reading in readings for trigger in reading.triggers for f in _findings(reading, trigger, day_first)]
-    found = _merged(found)
+    category = cast(Category, CATEGORIES[readings[0].encoded["category"].argmax()]) if readings else None
+    # Bulk mail is full of commands, so a doubted one is not worth the owner's glance.
+    found = [finding for finding in _merged(found) if category != "bulk" or finding.confidence >= config.sure]
     return Analysis(
         tasks=tuple(replace(f, maybe=f.confidence < config.sure) for f in found if isinstance(f, Task)),
         updates=tuple(replace(f, maybe=f.confidence < config.sure_update) for f in found if isinstance(f, Update)),
         actions=tuple(action for reading in readings if reading.triggers for action in _actions(reading)),
-        category=cast(Category, CATEGORIES[readings[0].encoded["category"].argmax()]) if readings else None,
+        category=category,
     )
 
 

@@ -46,6 +46,11 @@ def test_two_errands_in_one_sentence_are_two_tasks(engine):
     assert "permit" in first.title and "plumber" in second.title
 
 
+def test_one_errand_is_one_task(engine):
+    (task,) = sure(engine, mail("Hi Alex,\n\nI will book the hotel for the conference.\n\nDana", subject="Conference"))
+    assert "hotel" in task.title
+
+
 def test_a_task_far_down_a_long_message_is_found(engine):
     message = mail(" ".join(CHAT * 25) + "\n\nPlease sign the insurance form by Friday.")
     (task,) = sure(engine, message)
