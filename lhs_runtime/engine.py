@@ -22,7 +22,7 @@ class Engine:
     """`auto` takes the full model where there is a GPU, and goes on with the distilled one if that ever fails."""
 
     def __init__(self, model: ModelChoice = "auto", *, base: Path | None = None, day_first: bool | None = None) -> None:
-        self._choice, self._day_first = model, day_first
+        self._day_first = day_first
         problem = "it was chosen" if model == "distilled" else _gpu_problem()
         if problem and model != "full":
             self._use_distilled(problem)

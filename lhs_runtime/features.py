@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,15 +11,16 @@ from numpy.typing import NDArray
 from lhs_runtime.passages import FIRST_SENTENCE, PEOPLE, Passage, Role
 from lhs_runtime.text.graph import ActionGraph, build_graph
 from lhs_runtime.text.triples import Triple
-from lhs_runtime.types import Span
+from lhs_runtime.types import DOERS, Category, Change, Span
 from lhs_runtime.vocabulary import Vocabulary
 
 Array = NDArray[Any]
 Arrays = dict[str, Array]
 
-LABELS = ("sender", "recipient", "done", "moved", "cancelled")
+LABELS: tuple[str, ...] = (*DOERS, *get_args(Change))
 """What a sentence can trigger: a to-do for one of two doers, or one of three updates."""
-CATEGORIES = ("work", "private", "bulk")
+CATEGORIES: tuple[Category, ...] = get_args(Category)
+"""The trained weights fix the order of both."""
 
 _REACH = 3
 PADDING, TRIGGER, PLACES = 0, 1 + FIRST_SENTENCE + _REACH, 2 + FIRST_SENTENCE + 2 * _REACH
@@ -111,6 +112,11 @@ def trigger_arrays(text: Tokenised, graph: ActionGraph, sentence: int, label: in
         "token_places": places[text.segments],
         "action_places": places[owners],
     }
+
+
+def sigmoid(logits: Array) -> Array:
+    probabilities: Array = 1 / (1 + np.exp(-logits))
+    return probabilities
 
 
 def collate(rows: Sequence[Arrays], fill: int = 0) -> Arrays:

@@ -7,14 +7,14 @@ from typing import Any, cast
 import numpy as np
 
 from lhs_runtime.checkpoint import Config
-from lhs_runtime.features import CATEGORIES, LABELS, Array
+from lhs_runtime.features import CATEGORIES, LABELS, Array, sigmoid
 from lhs_runtime.passages import FIRST_SENTENCE
 from lhs_runtime.pipeline import Reading, Trigger
 from lhs_runtime.text.dates import resolve
 from lhs_runtime.text.overlap import content_words
 from lhs_runtime.text.plain_title import plain_title
 from lhs_runtime.text.sentences import sentence_at
-from lhs_runtime.types import Action, Analysis, Category, Change, Doer, Span, Task, Update
+from lhs_runtime.types import DOERS, Action, Analysis, Change, Doer, Span, Task, Update
 
 SAME_ERRAND = 0.6
 """Two titles are one finding if the longer has all the words of the shorter, and they are this share of its own."""
@@ -25,7 +25,7 @@ _MOST_DUE_TOKENS, _MOST_SUPPORT = 16, 2
 
 def interpret(readings: Sequence[Reading], config: Config, day_first: bool | None = None) -> Analysis:
     found = [f for reading in readings for trigger in reading.triggers for f in _findings(reading, trigger, day_first)]
-    category = cast(Category, CATEGORIES[readings[0].encoded["category"].argmax()]) if readings else None
+    category = CATEGORIES[readings[0].encoded["category"].argmax()] if readings else None
     # Bulk mail is full of commands, so a doubted one is not worth the owner's glance.
     found = [finding for finding in _merged(found) if category != "bulk" or finding.confidence >= config.sure]
     return Analysis(
@@ -50,7 +50,7 @@ def _findings(reading: Reading, trigger: Trigger, day_first: bool | None) -> Ite
         span = span if due else None
         common: dict[str, Any] = {"title": title, "confidence": trigger.confidence, "maybe": False}
         common |= {"sources": _sources(reading, trigger, span), "due": due, "due_words": span}
-        if label in ("sender", "recipient"):
+        if label in DOERS:
             yield Task(doer=cast(Doer, label), assignees=assignees(reading, trigger), **common)
         else:
             yield Update(change=cast(Change, label), **common)
@@ -122,7 +122,7 @@ def _actions(reading: Reading) -> Iterator[Action]:
     logits = np.max(
         [t.focused["action_highlights"][1 : 1 + len(reading.graph.triples)] for t in reading.triggers], axis=0
     )
-    for triple, highlight in zip(reading.graph.triples, 1 / (1 + np.exp(-logits)), strict=True):
+    for triple, highlight in zip(reading.graph.triples, sigmoid(logits), strict=True):
         if triple.sentence in passage.sentences[passage.repeated :]:
             object_ = triple.object.text if triple.object else ""
             yield Action(triple.subject.text, triple.predicate.text, object_, triple.sentence, float(highlight))

@@ -15,7 +15,7 @@ from lhs_runtime.features import (
     collate,
     encoder_arrays,
     graph_arrays,
-    passage_graph,
+    sigmoid,
     tokenise,
     trigger_arrays,
 )
@@ -84,7 +84,7 @@ class Pipeline:
         sizes = {"states": tokens, "keyphrases": tokens, "category": None}
         reading.encoded = {name: array[: sizes.get(name, segments)] for name, array in encoded.items()}
         logits = reading.encoded["triggers"][FIRST_SENTENCE:]
-        confidences = 1 / (1 + np.exp(-self.config.slope * logits - self.config.intercept))
+        confidences = sigmoid(self.config.slope * logits + self.config.intercept)
         reading.triggers = [
             Trigger(int(sentence), int(label), float(confidences[sentence, label]))
             for sentence, label in np.argwhere(confidences >= self.config.maybe)
@@ -101,9 +101,7 @@ class Pipeline:
         for reading in readings:
             passage = reading.text.passage
             reading.sentences = [next(parsed) for _ in passage.sentences]
-            reading.graph = passage_graph(
-                passage, extract_triples(reading.message, reading.sentences, self.coreference)
-            )
+            reading.graph = build_graph(extract_triples(reading.message, reading.sentences, self.coreference))
             speller = Speller(self.vocabulary, self._lexicon, (word.text for word in passage.words))
             work += [(reading, trigger, speller) for trigger in reading.triggers]
         for batch in batches_by_length([len(reading.text) for reading, *_ in work], 2 * self.backend.batch_tokens):

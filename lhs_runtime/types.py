@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 Doer = Literal["sender", "recipient"]
 Change = Literal["done", "moved", "cancelled"]
 Category = Literal["work", "private", "bulk"]
+
+DOERS: tuple[str, ...] = get_args(Doer)
 
 
 class Span(NamedTuple):

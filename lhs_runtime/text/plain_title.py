@@ -8,7 +8,7 @@ from lhs_runtime.text.mentions import FIRST_PERSON, SECOND_PERSON, Perspective
 from lhs_runtime.text.parsing import Sentence
 from lhs_runtime.text.people import given_name
 from lhs_runtime.text.triples import Clauses
-from lhs_runtime.types import Message, Span
+from lhs_runtime.types import DOERS, Message, Span
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -22,7 +22,7 @@ def plain_title(message: Message, trigger: Sentence, label: str, due_words: Span
     """The doer's clause in the imperative. Failing that, the sentence in quotation marks."""
     clauses = Clauses(trigger, Perspective(message), {})
     asked = label == "recipient"
-    for verb in clauses.verbs() if label in ("sender", "recipient") else ():
+    for verb in clauses.verbs() if label in DOERS else ():
         doers = [subject.person for subject in clauses.subjects(verb)]
         if _can_command(verb) and doers and all(doer and (doer != message.sender) == asked for doer in doers):
             words = _clause(clauses, verb, asked, due_words)

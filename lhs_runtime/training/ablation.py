@@ -9,7 +9,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lhs_runtime.backends.torch import TorchBackend
 from lhs_runtime.checkpoint import Config
 from lhs_runtime.features import LABELS
 from lhs_runtime.network import weights
@@ -19,10 +18,11 @@ from lhs_runtime.text.sentences import sentence_at
 from lhs_runtime.training.corpus import Record
 from lhs_runtime.training.evaluation import title_scores
 from lhs_runtime.training.examples import UNKNOWN, Batch, Example
-from lhs_runtime.training.loop import Schedule, Trainer, low_precision
+from lhs_runtime.training.loop import Schedule, Trainer
 from lhs_runtime.training.perturbation import Names
 from lhs_runtime.training.preparation import collect_lexicon, prepare
-from lhs_runtime.training.recipes import ADAPTER_RANK, ADAPTER_RATE, DEVICE, FULL_BASE, Run
+from lhs_runtime.training.recipes import ADAPTER_RANK, ADAPTER_RATE, DEVICE, FULL_BASE, Run, fast_pipeline
+from lhs_runtime.types import DOERS
 from lhs_runtime.vocabulary import Vocabulary
 
 
@@ -90,8 +90,9 @@ def ablate(run: Run, messages: int) -> Iterator[dict[str, object]]:
             )
             trainer = _RandomHighlights if variant.highlights == "random" else Trainer
             trainer(network.to(DEVICE), vocabulary, lexicon, schedule).run(stem.with_suffix(".pt"))
-            backend = TorchBackend(network, DEVICE, torch.bfloat16 if low_precision(DEVICE) else None)
-            scores = titles_given_triggers(Pipeline(backend, vocabulary, Config(base=base, lexicon=lexicon)), run.dev)
+            scores = titles_given_triggers(
+                fast_pipeline(network, tokenizer, Config(base=base, lexicon=lexicon)), run.dev
+            )
             result.write_text(json.dumps(scores))
         yield {"variant": name, **json.loads(result.read_text())}
 
@@ -106,7 +107,7 @@ def titles_given_triggers(pipeline: Pipeline, records: Sequence[Record]) -> dict
             passage, wanted = reading.text.passage, dict[tuple[int, int], list[str]]()
             for item in record.items:
                 sentence = sentence_at(passage.sentences, item.trigger)
-                if sentence is not None and sentence >= passage.repeated and item.label in ("sender", "recipient"):
+                if sentence is not None and sentence >= passage.repeated and item.label in DOERS:
                     wanted.setdefault((sentence, LABELS.index(item.label)), []).append(item.title)
             reading.triggers = [Trigger(sentence, label, 1.0) for sentence, label in wanted]
             work += zip(wanted.values(), reading.triggers, strict=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lhs_runtime.checkpoint import Config
-from lhs_runtime.features import LABELS, Array
+from lhs_runtime.features import LABELS, Array, sigmoid
 from lhs_runtime.passages import FIRST_SENTENCE
 from lhs_runtime.pipeline import Pipeline
 from lhs_runtime.text.sentences import sentence_at
@@ -34,6 +34,6 @@ def fit_logistic(logits: Array, truths: Array) -> tuple[float, float]:
     x, unchanged = np.stack([logits, np.ones_like(logits)], axis=1), np.array([1.0, 0.0])
     w = unchanged / 2
     for _ in range(25):
-        p = 1 / (1 + np.exp(-x @ w))
+        p = sigmoid(x @ w)
         w = w - np.linalg.solve((x.T * p * (1 - p)) @ x + np.eye(2), x.T @ (p - truths) + w - unchanged)
     return float(w[0]), float(w[1])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lhs_runtime.ownership import kind_for
 from lhs_runtime.text.overlap import f1, rouge_l, rouge_n, words
 from lhs_runtime.training.corpus import Record
-from lhs_runtime.types import Analysis, Span, Task
+from lhs_runtime.types import DOERS, Analysis, Span, Task
 
 
 class Entry(NamedTuple):
@@ -33,7 +33,7 @@ def evaluate(records: Sequence[Record], analyses: Sequence[Analysis]) -> dict[st
         pairs += match(gold, plain)
         wanted, listed, sure = wanted + len(gold), listed + len(predicted), sure + len(plain)
         given = {update.change for update in analysis.updates if not update.maybe}
-        labelled = {item.label for item in record.items} - {"sender", "recipient"}
+        labelled = {item.label for item in record.items} - set(DOERS)
         changes.update(right=len(labelled & given), given=len(given), labelled=len(labelled))
         if record.category == "bulk" and not gold:
             alarms.append(bool(plain))
@@ -60,7 +60,7 @@ def title_scores(pairs: Sequence[tuple[str, str]]) -> dict[str, float]:
 
 def expected(record: Record) -> Iterator[Entry]:
     for item in record.items:
-        if item.label in ("sender", "recipient"):
+        if item.label in DOERS:
             if record.owner == record.message.sender.address:
                 yield Entry("commitment" if item.label == "sender" else "waiting", item.title, item.trigger, item.due)
             elif item.label == "sender" or record.owner in item.assignees:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import torch
 import transformers
+from tokenizers import Tokenizer
 
 from lhs_runtime.backends.torch import TorchBackend
 from lhs_runtime.checkpoint import Config
@@ -13,6 +14,7 @@ from lhs_runtime.engine import full_pipeline, onnx_pipeline
 from lhs_runtime.network import weights
 from lhs_runtime.network.adapters import add_adapters
 from lhs_runtime.network.hub import local_copy
+from lhs_runtime.network.lhs import LHS
 from lhs_runtime.pipeline import Pipeline
 from lhs_runtime.training.calibration import calibrate
 from lhs_runtime.training.corpus import WRITTEN, Record, as_record, read_records, read_rows
@@ -75,7 +77,12 @@ def distill(run: Run, teacher: Path, output: Path, epochs: int) -> None:
     base, names = run.base or DISTILLED_BASE, Names.read(run.names)
     rows = read_rows(run.corpus / "unlabelled.jsonl.gz")
     short = [row for row in rows if 0 < len(row["body"].split()) <= LONGEST_TAUGHT]
-    taught = list(map(as_record, teach(fast_pipeline(teacher), short, run.work / "taught.jsonl")))
+    taught = list(
+        map(
+            as_record,
+            teach(fast_pipeline(*weights.load(teacher), Config.read(teacher)), short, run.work / "taught.jsonl"),
+        )
+    )
 
     torch.manual_seed(run.seed)
     network, tokenizer = weights.pretrained(base)
@@ -100,11 +107,10 @@ def distill(run: Run, teacher: Path, output: Path, epochs: int) -> None:
     calibrate(onnx_pipeline(output), run.dev).write(output)
 
 
-def fast_pipeline(folder: Path) -> Pipeline:
+def fast_pipeline(network: LHS, tokenizer: Tokenizer, config: Config) -> Pipeline:
     """In the precision of training, which on some processors is twice as fast as the app's."""
-    network, tokenizer = weights.load(folder)
     backend = TorchBackend(network, DEVICE, torch.bfloat16 if low_precision(DEVICE) else None)
-    return Pipeline(backend, Vocabulary(tokenizer), Config.read(folder))
+    return Pipeline(backend, Vocabulary(tokenizer), config)
 
 
 def _texts(record: Record) -> list[str]:

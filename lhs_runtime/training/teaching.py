@@ -8,12 +8,12 @@ import numpy as np
 from tqdm import tqdm
 
 from lhs_runtime.checkpoint import SHIPPED
-from lhs_runtime.features import CATEGORIES, LABELS
+from lhs_runtime.features import CATEGORIES, LABELS, sigmoid
 from lhs_runtime.findings import UNSURE_TITLE, assignees, due_words
 from lhs_runtime.passages import FIRST_SENTENCE
 from lhs_runtime.pipeline import Pipeline, Reading, Trigger
 from lhs_runtime.training.corpus import Row, as_record, read_rows
-from lhs_runtime.types import Span
+from lhs_runtime.types import DOERS, Span
 
 MARKS = SHIPPED / "corpus" / "unlabelled-triggers.jsonl.gz"
 """Model-labelled triggers for part of the unlabelled mail, as ids and offsets without any of its text."""
@@ -46,7 +46,7 @@ def teach(teacher: Pipeline, rows: Sequence[Row], saved: Path) -> list[Row]:
 def _judge(reading: Reading, marks: set[tuple[Span, str]] | None) -> list[tuple[int, int, list[float]]]:
     """Each sentence's probabilities. Those over a half become the reading's triggers."""
     passage = reading.text.passage
-    soft = 1 / (1 + np.exp(-reading.encoded["triggers"][FIRST_SENTENCE:]))
+    soft = sigmoid(reading.encoded["triggers"][FIRST_SENTENCE:])
     if marks is not None:
         marked = np.array([[(span, label) in marks for label in LABELS] for span in passage.sentences])
         soft = TRUST_IN_MARKS * marked + (1 - TRUST_IN_MARKS) * soft
@@ -61,7 +61,7 @@ def _items(reading: Reading) -> Iterator[Row]:
             for title, query in zip(written.draft.titles, written.due_queries, strict=True):
                 label = LABELS[trigger.label]
                 yield {
-                    "doer" if label in ("sender", "recipient") else "change": label,
+                    "doer" if label in DOERS else "change": label,
                     "title": title,
                     "trigger": reading.text.passage.sentences[trigger.sentence],
                     "assignees": assignees(reading, trigger),

@@ -7,7 +7,7 @@ from sqlite3 import Connection, Row
 from typing import NamedTuple
 
 from lhs_runtime.ownership import Kind
-from lhs_runtime.types import Change, Message, Person, Task, Update
+from lhs_runtime.types import DOERS, Change, Message, Person, Task, Update
 from todo_desktop.store.columns import IN_LIST, due_text, listed, read_due, read_spans
 from todo_desktop.store.messages import read_message
 from todo_desktop.store.types import Due
@@ -161,6 +161,6 @@ def _finding(row: Row) -> Task | Update:
         "sources": read_spans(row["sources"]),
         "due": read_due(row["due"]),
     }
-    if row["label"] in ("sender", "recipient"):
+    if row["label"] in DOERS:
         return Task(doer=row["label"], assignees=tuple(json.loads(row["assignees"])), **common)
     return Update(change=row["label"], **common)

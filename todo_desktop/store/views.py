@@ -6,7 +6,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from sqlite3 import Connection, Row
 
-from lhs_runtime.types import Person, Span
+from lhs_runtime.types import DOERS, Person, Span
 from todo_desktop.store.columns import IN_LIST, listed, read_due, read_moment, read_spans
 from todo_desktop.store.types import Role, Source, Todo, View
 
@@ -89,7 +89,7 @@ def sources(db: Connection, todos: Collection[int]) -> dict[int, list[Source]]:
     ):
         spans = read_spans(row["sources"])
         found = marks[row["todo"]].setdefault(row["message"], [])
-        found += _sentences(spans) if row["label"] in ("sender", "recipient") else [(spans[0], "update")]
+        found += _sentences(spans) if row["label"] in DOERS else [(spans[0], "update")]
         if row["due_words"]:
             found.append((Span(*json.loads(row["due_words"])), "deadline"))
     for todo, _, choice in chosen:
